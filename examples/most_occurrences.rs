@@ -1,0 +1,55 @@
+//! Which of two patterns appears more often in a fixed number of tosses?
+
+use std::cmp::Ordering;
+
+use whowins::pattern_race::{Automaton, Node, Source};
+use whowins::{Error, Game, Step, solve};
+
+/// Each appearance scores a point, even if it overlaps another.
+#[derive(Debug)]
+pub(crate) struct MostOccurrences {
+    patterns: [&'static str; 2],
+    automaton: Automaton,
+    tosses: u32,
+}
+
+impl MostOccurrences {
+    pub(crate) fn new(patterns: [&'static str; 2], tosses: u32) -> Result<Self, Error> {
+        Ok(Self { patterns, automaton: Automaton::new(Source::coin(), &patterns)?, tosses })
+    }
+}
+
+impl Game for MostOccurrences {
+    /// The tosses left, the automaton's node, and the first player's lead.
+    type State = (u32, Node, i32);
+    type Outcome = usize;
+
+    fn start(&self) -> Self::State {
+        (self.tosses, self.automaton.start(), 0)
+    }
+
+    fn step(&self, &(tosses, node, lead): &Self::State) -> Step<Self::State, usize> {
+        match (tosses, lead.cmp(&0)) {
+            (0, Ordering::Greater) => Step::end(0),
+            (0, Ordering::Less) => Step::end(1),
+            (0, Ordering::Equal) => Step::draw(),
+            _ => Step::uniform(Source::coin().symbols().map(|side| {
+                let node = self.automaton.next(node, side);
+                let gain: i32 = self.automaton.matches(node).map(|player| [1, -1][player]).sum();
+                (tosses - 1, node, lead + gain)
+            })),
+        }
+    }
+
+    fn label(&self, &player: &usize) -> String {
+        self.patterns[player].into()
+    }
+}
+
+fn main() -> Result<(), Error> {
+    println!(
+        "Who appears more often in 100 tosses\n{}",
+        solve(&MostOccurrences::new(["HH", "HT"], 100)?)?
+    );
+    Ok(())
+}

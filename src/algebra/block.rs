@@ -1,0 +1,105 @@
+//! One loop of a graph, numbered on its own, and the choice of an engine for it.
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
+use super::Problem;
+use super::schedule::Schedule;
+use crate::error::Error;
+use crate::graph::{Slot, StateId, merge_repeats};
+use crate::limits::Held;
+use crate::number::cost;
+
+/// Members are numbered from 0 in the order of their ids, and the exits come after them.
+pub(super) struct Block<'a> {
+    pub(super) members: &'a [StateId],
+    pub(super) exits: Vec<Slot>,
+    pub(super) rows: Vec<BlockRow>,
+    _memory: Held<'a>,
+}
+
+pub(super) struct BlockRow {
+    pub(super) total: UBig,
+    /// The total without the state's edge to itself, which `edges` leaves out too.
+    pub(super) leaving: UBig,
+    /// Sorted by target.
+    pub(super) edges: Vec<(u32, UBig)>,
+}
+
+/// How to solve a block, and the order in which to take its states.
+pub(super) enum Plan<'m> {
+    Eliminate(Schedule<'m>),
+    Lift(Schedule<'m>),
+}
+
+/// Chooses a [`Plan`]. The tests have their own, to reach every engine with small games.
+pub(super) type Planner = for<'a> fn(&Block<'_>, Problem<'a>) -> Result<Plan<'a>, Error>;
+
+impl<'a> Block<'a> {
+    pub(super) fn new(members: &'a [StateId], problem: Problem<'a>) -> Result<Self, Error> {
+        let Problem { graph, layout, meter } = problem;
+        let edges = || members.iter().flat_map(|&state| graph.row(state));
+        // Each engine makes a copy or two of the weights, and this counts those as well.
+        let bytes =
+            edges().map(|&edge| 3 * (8 + cost::bytes(graph.weight(edge).words()))).sum::<u64>();
+        let memory = meter.hold(bytes + 200 * members.len() as u64)?;
+        let outside = edges().filter(|edge| members.binary_search(&edge.target).is_err());
+        let mut exits: Vec<Slot> = outside.map(|edge| layout.slot(edge.target)).collect();
+        exits.sort_unstable();
+        exits.dedup();
+        let number = |state| match members.binary_search(&state) {
+            Ok(member) => member as u32,
+            Err(_) => {
+                (members.len() + exits.partition_point(|&exit| exit < layout.slot(state))) as u32
+            }
+        };
+        let mut rows = Vec::with_capacity(members.len());
+        for &state in members {
+            meter.spend(60 * graph.row(state).len() as u64)?;
+            let others = graph.row(state).iter().filter(|edge| edge.target != state);
+            let mut edges =
+                others.map(|&edge| (number(edge.target), graph.weight(edge).to_ubig())).collect();
+            merge_repeats(&mut edges);
+            rows.push(BlockRow { total: graph.total(state), leaving: graph.leaving(state), edges });
+        }
+        Ok(Self { members, exits, rows, _memory: memory })
+    }
+
+    /// The slot of a member or an exit, from its number here.
+    pub(super) fn slot(&self, number: u32) -> Slot {
+        match (number as usize).checked_sub(self.members.len()) {
+            None => self.members[number as usize],
+            Some(exit) => self.exits[exit],
+        }
+    }
+
+    /// The edges among the members.
+    pub(super) fn pattern(&self) -> Vec<Vec<u32>> {
+        let inside = |row: &BlockRow| {
+            row.edges
+                .iter()
+                .map(|&(target, _)| target)
+                .filter(|&target| (target as usize) < self.members.len())
+                .collect()
+        };
+        self.rows.iter().map(inside).collect()
+    }
+
+    /// Roughly the length of the block's determinant.
+    fn words(&self) -> u64 {
+        self.rows.iter().map(|row| row.leaving.bit_len() as u64).sum::<u64>() / 64 + 1
+    }
+}
+
+/// Elimination works on few long numbers, and lifting on many short ones. So elimination wins
+/// while each state that it removes has few neighbours, and the longer the answer the more it
+/// can afford. The `band` benchmarks set these figures.
+pub(super) fn choose_plan<'a>(block: &Block<'_>, problem: Problem<'a>) -> Result<Plan<'a>, Error> {
+    const WIDEST_ALWAYS: u64 = 16;
+    let words = block.words();
+    let widest = WIDEST_ALWAYS + words.isqrt();
+    match Schedule::balanced(block.pattern(), widest, problem.meter)? {
+        Some(schedule) => Ok(Plan::Eliminate(schedule)),
+        None => Schedule::sparse(block.pattern(), words, problem.meter).map(Plan::Lift),
+    }
+}

@@ -1,0 +1,40 @@
+//! What questions return.
+
+mod best;
+mod length;
+mod odds;
+mod simulation;
+
+use std::sync::Arc;
+
+pub use best::Best;
+pub use length::Length;
+pub use odds::{Odds, OddsIter};
+pub use simulation::{Estimate, Simulation};
+
+use crate::game::Game;
+
+/// Each outcome in the game's words. Answers about one game share them.
+pub(crate) type Labels = Arc<[String]>;
+
+pub(crate) fn labels<G: Game>(game: &G, outcomes: &[G::Outcome]) -> Labels {
+    outcomes.iter().map(|outcome| game.label(outcome)).collect()
+}
+
+/// The check that every stored answer's list of outcomes must pass.
+#[cfg(feature = "serde")]
+fn check_outcomes<O: Ord>(
+    outcomes: &[O],
+    labels: &Labels,
+    values: usize,
+) -> Result<(), &'static str> {
+    use crate::stored::require;
+    require(
+        outcomes.is_sorted_by(|a, b| a < b),
+        "the outcomes must be distinct and in rising order",
+    )?;
+    require(
+        labels.len() == outcomes.len() && values == outcomes.len(),
+        "each outcome needs one label and one value",
+    )
+}

@@ -1,0 +1,265 @@
+//! The probability vector.
+
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
+use std::fmt::{self, Debug, Display};
+use std::hash::{Hash, Hasher};
+use std::iter::{FusedIterator, Zip};
+use std::ops::Index;
+use std::slice;
+
+use num_rational::BigRational;
+use num_traits::Zero;
+
+use super::Labels;
+use crate::number::{Fraction, ZERO, table_percent};
+use crate::text::{self, Align, Columns};
+
+/// The exact chance of each outcome, of a draw, and of play that has not ended.
+///
+/// Together these always sum to exactly 1. Outcomes are in their `Ord` order. Two `Odds` are equal
+/// if they list the same outcomes with the same chances, whatever their labels.
+///
+/// ```
+/// let odds = whowins::pattern_race::odds(&["HTT", "HHT"])?;
+/// assert_eq!(odds[1].to_string(), "2/3");
+/// assert_eq!(odds.to_string(), "HTT  33.3333%  1/3\nHHT  66.6667%  2/3");
+/// assert_eq!(format!("{odds:.0}"), "HTT  33%  1/3\nHHT  67%  2/3");
+/// # Ok::<(), whowins::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[must_use]
+pub struct Odds<O = usize> {
+    outcomes: Vec<O>,
+    labels: Labels,
+    probabilities: Vec<Fraction>,
+    draw: Fraction,
+    unfinished: Fraction,
+}
+
+impl<O> Odds<O> {
+    /// `sinks` has the outcomes' chances, then the draw's, then that of unfinished play.
+    pub(crate) fn from_sinks(outcomes: Vec<O>, labels: Labels, mut sinks: Vec<Fraction>) -> Self {
+        sinks.resize(outcomes.len() + 2, Fraction::zero());
+        let unfinished = sinks.pop().unwrap_or_default();
+        let draw = sinks.pop().unwrap_or_default();
+        Self { outcomes, labels, probabilities: sinks, draw, unfinished }
+    }
+
+    /// The outcomes that the game lists or can reach.
+    #[must_use]
+    pub fn outcomes(&self) -> &[O] {
+        &self.outcomes
+    }
+
+    /// The chance of each of the [`outcomes`](Self::outcomes).
+    #[must_use]
+    pub fn probabilities(&self) -> &[Fraction] {
+        &self.probabilities
+    }
+
+    /// The [`probabilities`](Self::probabilities), for use with the `num` crates.
+    #[must_use]
+    pub fn to_ratios(&self) -> Vec<BigRational> {
+        self.probabilities.iter().map(Fraction::to_ratio).collect()
+    }
+
+    /// Each outcome with its chance.
+    pub fn iter(&self) -> OddsIter<'_, O> {
+        OddsIter(self.outcomes.iter().zip(&self.probabilities))
+    }
+
+    /// The chance that the game ends with no outcome.
+    #[must_use]
+    pub fn draw(&self) -> &Fraction {
+        &self.draw
+    }
+
+    /// The chance that play goes on for ever or, from [`Chain::within`](crate::Chain::within),
+    /// past the horizon.
+    #[must_use]
+    pub fn unfinished(&self) -> &Fraction {
+        &self.unfinished
+    }
+
+    /// The chance of an outcome for which `event` holds.
+    #[must_use]
+    pub fn chance(&self, mut event: impl FnMut(&O) -> bool) -> Fraction {
+        self.iter().filter(|(outcome, _)| event(outcome)).map(|(_, chance)| chance).sum()
+    }
+
+    /// The mean of a payoff, which may be negative. A draw and unfinished play pay 0.
+    ///
+    /// ```
+    /// let odds = whowins::pattern_race::odds(&["HTT", "HHT"])?;
+    /// assert_eq!(odds.expected(|&winner| if winner == 0 { 1 } else { -1 }).to_string(), "-1/3");
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    #[must_use]
+    pub fn expected<P: Into<Fraction>>(&self, mut payoff: impl FnMut(&O) -> P) -> Fraction {
+        self.iter().map(|(outcome, chance)| payoff(outcome).into() * chance).sum()
+    }
+
+    /// Replaces each outcome, and adds up those that become equal. The new ones are labelled with
+    /// their `Debug` form.
+    ///
+    /// ```
+    /// let odds = whowins::relay::win_probabilities(2)?;
+    /// let by_opening = odds.map(|&team| if team == 2 { "has the bye" } else { "plays first" });
+    /// assert_eq!(by_opening["plays first"].to_string(), "9/16");
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    pub fn map<P: Ord + Debug>(&self, mut group: impl FnMut(&O) -> P) -> Odds<P> {
+        let mut groups = BTreeMap::<P, Fraction>::new();
+        for (outcome, chance) in self {
+            *groups.entry(group(outcome)).or_default() += chance;
+        }
+        let labels = groups.keys().map(text::debug_words).collect();
+        let (outcomes, probabilities) = groups.into_iter().unzip();
+        Odds {
+            outcomes,
+            labels,
+            probabilities,
+            draw: self.draw.clone(),
+            unfinished: self.unfinished.clone(),
+        }
+    }
+
+    pub(crate) fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    fn numbers(&self) -> (&[O], &[Fraction], &Fraction) {
+        (&self.outcomes, &self.probabilities, &self.draw)
+    }
+}
+
+impl<O: Clone> Odds<O> {
+    /// The odds once it is known that the game ended in an outcome for which `event` holds.
+    /// `None` if that has chance 0.
+    ///
+    /// ```
+    /// let odds = whowins::relay::win_probabilities(1)?;
+    /// let not_the_first = odds.given(|&team| team != 0).unwrap();
+    /// assert_eq!(not_the_first[2].to_string(), "2/3");
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    #[must_use]
+    pub fn given(&self, mut event: impl FnMut(&O) -> bool) -> Option<Self> {
+        self.rescaled(
+            self.iter()
+                .map(|(outcome, chance)| if event(outcome) { chance } else { &ZERO })
+                .collect(),
+        )
+    }
+
+    /// The odds once it is known that the game ended, in an outcome or a draw. `None` if it cannot.
+    #[must_use]
+    pub fn given_finished(&self) -> Option<Self> {
+        self.rescaled(self.probabilities.iter().chain([&self.draw]).collect())
+    }
+
+    fn rescaled(&self, sinks: Vec<&Fraction>) -> Option<Self> {
+        let total: Fraction = sinks.iter().copied().sum();
+        let scaled = sinks.into_iter().map(|chance| chance / &total);
+        (!total.is_zero())
+            .then(|| Self::from_sinks(self.outcomes.clone(), self.labels.clone(), scaled.collect()))
+    }
+}
+
+impl<O: Ord> Odds<O> {
+    /// The chance of an outcome, or `None` if it is not listed. Indexing gives 0 for those.
+    #[must_use]
+    pub fn get(&self, outcome: &O) -> Option<&Fraction> {
+        self.outcomes.binary_search(outcome).ok().map(|place| &self.probabilities[place])
+    }
+}
+
+impl<O: Ord, Q: Borrow<O>> Index<Q> for Odds<O> {
+    type Output = Fraction;
+
+    fn index(&self, outcome: Q) -> &Fraction {
+        self.get(outcome.borrow()).unwrap_or(&ZERO)
+    }
+}
+
+impl<O: PartialEq> PartialEq for Odds<O> {
+    fn eq(&self, other: &Self) -> bool {
+        self.numbers() == other.numbers()
+    }
+}
+
+impl<O: Eq> Eq for Odds<O> {}
+
+impl<O: Hash> Hash for Odds<O> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.numbers().hash(hasher);
+    }
+}
+
+/// A row for each outcome, and for a draw or unfinished play if they can happen. The format's
+/// precision sets the percentages' decimals.
+impl<O> Display for Odds<O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let outcomes = self.labels.iter().map(String::as_str).zip(&self.probabilities);
+        let others = [("(draw)", &self.draw), ("(unfinished)", &self.unfinished)];
+        let mut table = Columns::new(&[Align::Left, Align::Right, Align::Left]);
+        for (label, chance) in
+            outcomes.chain(others.into_iter().filter(|(_, chance)| !chance.is_zero()))
+        {
+            table.row([
+                label,
+                &table_percent(chance, f.precision().unwrap_or(4)),
+                &chance.to_string(),
+            ]);
+        }
+        table.fmt(f)
+    }
+}
+
+impl<'a, O> IntoIterator for &'a Odds<O> {
+    type Item = (&'a O, &'a Fraction);
+    type IntoIter = OddsIter<'a, O>;
+
+    fn into_iter(self) -> OddsIter<'a, O> {
+        self.iter()
+    }
+}
+
+/// The iterator of [`Odds::iter`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct OddsIter<'a, O>(Zip<slice::Iter<'a, O>, slice::Iter<'a, Fraction>>);
+
+impl<'a, O> Iterator for OddsIter<'a, O> {
+    type Item = (&'a O, &'a Fraction);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl<O> DoubleEndedIterator for OddsIter<'_, O> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.0.next_back()
+    }
+}
+
+impl<O> ExactSizeIterator for OddsIter<'_, O> {}
+
+impl<O> FusedIterator for OddsIter<'_, O> {}
+
+crate::stored::read_and_check! {
+    Odds<O> { outcomes: Vec<O>, labels: Labels, probabilities: Vec<Fraction>, draw: Fraction, unfinished: Fraction }
+    |odds| {
+        super::check_outcomes(&odds.outcomes, &odds.labels, odds.probabilities.len())?;
+        let all = || odds.probabilities.iter().chain([&odds.draw, &odds.unfinished]);
+        require(all().all(Fraction::is_chance), "each chance must lie from 0 to 1")?;
+        require(all().sum::<Fraction>() == Fraction::one(), "the chances must sum to exactly 1")
+    }
+}

@@ -1,0 +1,132 @@
+//! The crate's one error type.
+
+/// Why a call could not give an exact answer.
+///
+/// Each message names the cause and what would mend it. Match on the variant to tell a limit from
+/// bad input; the wording may improve between versions.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The game has more states than [`Solver::max_states`](crate::Solver::max_states).
+    #[error(
+        "the game has more than {limit} states; keep less in a state, or raise `Solver::max_states`"
+    )]
+    #[non_exhaustive]
+    TooManyStates {
+        /// The limit in force.
+        limit: usize,
+    },
+
+    /// The answer needs more than [`Solver::max_memory`](crate::Solver::max_memory).
+    #[error(
+        "this needs {needed} bytes of memory or more, and the limit is {limit}; \
+         raise `Solver::max_memory`"
+    )]
+    #[non_exhaustive]
+    TooMuchMemory {
+        /// The bytes asked for when the limit was hit.
+        needed: u64,
+        /// The limit in force.
+        limit: u64,
+    },
+
+    /// The answer needs more than [`Solver::max_work`](crate::Solver::max_work).
+    #[error(
+        "this needs about {needed} units of work or more, and the limit is {limit}; \
+         raise `Solver::max_work`"
+    )]
+    #[non_exhaustive]
+    TooMuchWork {
+        /// The work done or foreseen when the limit was hit.
+        needed: u64,
+        /// The limit in force.
+        limit: u64,
+    },
+
+    /// A search has more candidates than [`Solver::max_candidates`](crate::Solver::max_candidates).
+    #[error(
+        "there are more than {limit} {what} to try; search fewer, or raise `Solver::max_candidates`"
+    )]
+    #[non_exhaustive]
+    TooManyCandidates {
+        /// What the search goes through, such as "patterns of 30 symbols".
+        what: String,
+        /// The limit in force.
+        limit: u64,
+    },
+
+    /// The callback of [`Solver::on_progress`](crate::Solver::on_progress) asked to stop.
+    #[error("cancelled by the progress callback")]
+    #[non_exhaustive]
+    Cancelled,
+
+    /// A game's rules gave a step that cannot be played, or called [`Step::fail`](crate::Step::fail).
+    #[error("at state {state}: {reason}")]
+    #[non_exhaustive]
+    InvalidStep {
+        /// The state, in the words of [`Game::describe`](crate::Game::describe).
+        state: String,
+        /// What is wrong with its step.
+        reason: String,
+    },
+
+    /// Text is not a fraction, or could be more than one.
+    #[error("cannot read {text} as a fraction: {reason}")]
+    #[non_exhaustive]
+    InvalidFraction {
+        /// The text, quoted and shortened.
+        text: String,
+        /// What is wrong, and how to write it.
+        reason: String,
+    },
+
+    /// A question has no meaning for this game, such as the odds from a state that it never reaches.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    InvalidQuestion {
+        /// What is wrong with the question.
+        reason: String,
+    },
+
+    /// A relay's teams, strengths, names or results do not fit together.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    InvalidRelay {
+        /// What does not fit.
+        reason: String,
+    },
+
+    /// A source's symbols or chances do not fit together.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    InvalidSource {
+        /// What does not fit.
+        reason: String,
+    },
+
+    /// A pattern or a history cannot be read, or cannot be part of this race.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    InvalidPattern {
+        /// Which one, and why.
+        reason: String,
+    },
+}
+
+impl Error {
+    pub(crate) fn question(reason: impl Into<String>) -> Self {
+        Self::InvalidQuestion { reason: reason.into() }
+    }
+
+    pub(crate) fn relay(reason: impl Into<String>) -> Self {
+        Self::InvalidRelay { reason: reason.into() }
+    }
+
+    pub(crate) fn symbols(reason: impl Into<String>) -> Self {
+        Self::InvalidSource { reason: reason.into() }
+    }
+
+    pub(crate) fn pattern(reason: impl Into<String>) -> Self {
+        Self::InvalidPattern { reason: reason.into() }
+    }
+}

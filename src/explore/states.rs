@@ -1,0 +1,186 @@
+//! Gives each distinct state one id, and keeps one copy of it.
+//!
+//! A large game's table misses the cache on every new state. This one is a flat array, so that the
+//! misses of a whole batch can overlap ([`States::warm`]) and growing never touches a state.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::hint::black_box;
+
+use foldhash::quality::FixedState;
+
+use crate::error::Error;
+use crate::graph::{MAX_IDS, StateId};
+use crate::limits::{Held, Meter};
+
+const EMPTY: u64 = u64::MAX;
+const FIRST_SLOTS: usize = 32;
+
+/// What hashing tells about a state.
+#[derive(Clone, Copy)]
+pub(super) struct Key {
+    hash: u32,
+    /// A guess at the state's own heap, from the bytes that it gave the hasher.
+    pub(super) heap: u32,
+}
+
+impl Key {
+    #[inline]
+    pub(super) fn of<S: Hash>(state: &S) -> Self {
+        let mut hasher = Counting { inner: FixedState::default().build_hasher(), bytes: 0 };
+        state.hash(&mut hasher);
+        let has_heap = std::mem::needs_drop::<S>() && hasher.bytes > size_of::<S>();
+        let heap = if has_heap { u32::try_from(hasher.bytes + 16).unwrap_or(u32::MAX) } else { 0 };
+        Self { hash: (hasher.finish() >> 32) as u32, heap }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct States<S> {
+    list: Vec<S>,
+    /// Open addressing; a slot holds a hash above an id. The hash only filters: equality decides.
+    slots: Vec<u64>,
+}
+
+impl<S: Eq + Hash> States<S> {
+    pub(crate) fn new() -> Self {
+        Self { list: Vec::new(), slots: vec![EMPTY; FIRST_SLOTS] }
+    }
+
+    pub(crate) fn list(&self) -> &[S] {
+        &self.list
+    }
+
+    pub(crate) fn id(&self, state: &S) -> Option<StateId> {
+        let (slot, _) = self.probe(Key::of(state), state);
+        (self.slots[slot] != EMPTY).then(|| self.slots[slot] as StateId)
+    }
+
+    /// Loads these keys' slots into the cache, all at once.
+    #[inline]
+    pub(super) fn warm(&self, keys: impl Iterator<Item = Key>) {
+        black_box(keys.fold(0, |all, key| all ^ self.slots[home(key.hash, self.slots.len())]));
+    }
+
+    #[inline]
+    pub(super) fn intern(
+        &mut self,
+        key: Key,
+        state: S,
+        memory: &mut Held<'_>,
+        meter: &Meter,
+    ) -> Result<StateId, Error> {
+        let (slot, collisions) = self.probe(key, &state);
+        if collisions > 0 {
+            // A poor `Hash` makes exploring quadratic, which the work limit must see.
+            meter.spend(collisions * (4 + u64::from(key.heap) / 8))?;
+        }
+        if self.slots[slot] != EMPTY {
+            return Ok(self.slots[slot] as StateId);
+        }
+        let (id, limit) = (self.list.len(), meter.limits().states.min(MAX_IDS));
+        if id >= limit {
+            return Err(Error::TooManyStates { limit });
+        }
+        if key.heap > 0 {
+            memory.add(key.heap.into())?;
+        }
+        memory.push(&mut self.list, state)?;
+        self.slots[slot] = u64::from(key.hash) << 32 | id as u64;
+        if id >= self.slots.len() / 4 * 3 {
+            self.grow(memory)?;
+        }
+        Ok(id as StateId)
+    }
+
+    /// The slot that holds the state or would, and how many other states had its very hash.
+    #[inline]
+    fn probe(&self, key: Key, state: &S) -> (usize, u64) {
+        let (mut slot, mut collisions) = (home(key.hash, self.slots.len()), 0);
+        while self.slots[slot] != EMPTY {
+            if (self.slots[slot] >> 32) as u32 == key.hash {
+                if self.list[self.slots[slot] as StateId as usize] == *state {
+                    break;
+                }
+                collisions += 1;
+            }
+            slot = (slot + 1) & (self.slots.len() - 1);
+        }
+        (slot, collisions)
+    }
+
+    #[cold]
+    fn grow(&mut self, memory: &mut Held<'_>) -> Result<(), Error> {
+        let (before, old_bytes) = (memory.bytes(), 8 * self.slots.len() as u64);
+        memory.add(2 * old_bytes)?;
+        let mut slots = vec![EMPTY; 2 * self.slots.len()];
+        for &entry in self.slots.iter().filter(|&&entry| entry != EMPTY) {
+            let mut slot = home((entry >> 32) as u32, slots.len());
+            while slots[slot] != EMPTY {
+                slot = (slot + 1) & (slots.len() - 1);
+            }
+            slots[slot] = entry;
+        }
+        self.slots = slots;
+        memory.resize(before + old_bytes)
+    }
+}
+
+/// The top bits of the hash, which keeps the slots in order and so makes growing a single pass.
+#[inline]
+fn home(hash: u32, slots: usize) -> usize {
+    ((u64::from(hash) * slots as u64) >> 32) as usize
+}
+
+struct Counting<H> {
+    inner: H,
+    bytes: usize,
+}
+
+macro_rules! count_and_forward {
+    ($($write:ident($Integer:ty)),*) => {$(
+        #[inline]
+        fn $write(&mut self, integer: $Integer) {
+            self.bytes += size_of::<$Integer>();
+            self.inner.$write(integer);
+        }
+    )*};
+}
+
+impl<H: Hasher> Hasher for Counting<H> {
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.inner.finish()
+    }
+
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        self.bytes += bytes.len();
+        self.inner.write(bytes);
+    }
+
+    count_and_forward!(
+        write_u8(u8),
+        write_u16(u16),
+        write_u32(u32),
+        write_u64(u64),
+        write_u128(u128),
+        write_usize(usize)
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn regular_states_spread_over_the_table() {
+        for shift in [0, 16, 32, 44] {
+            let mut load = vec![0u32; 1 << 10];
+            for i in 0..1u64 << 16 {
+                load[home(Key::of(&(i << shift)).hash, 1 << 10)] += 1;
+            }
+            let fullest = load.into_iter().max().unwrap();
+            assert!(fullest < 2 * 64, "multiples of 2^{shift} put {fullest} in one place");
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! What can happen at one state.
+
+use dashu_int::UBig;
+use num_traits::Signed;
+use smallvec::SmallVec;
+
+use crate::number::{Fraction, cost, lcm};
+use crate::text;
+
+/// The most memory that one step's branches may take.
+const MAX_BYTES: u64 = 32 << 20;
+
+/// What happens at a state: the game ends, or chance picks the next state.
+///
+/// A branching step takes one unit of time; [`end`](Self::end) and [`draw`](Self::draw) take none.
+/// Branches to the same state add up, and a branch of weight 0 is never explored.
+///
+/// The constructors cannot fail. A step that cannot be played (no branch of positive weight, bad
+/// chances, or more than 32 MB of branches) is reported by the solver, with its state.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Step<S, O>(Result<Move<S, O>, String>);
+
+/// A step that can be played.
+#[derive(Clone, Debug)]
+pub(crate) enum Move<S, O> {
+    End(O),
+    Draw,
+    Branch(Branches<S>),
+}
+
+/// One branch or more, all of positive weight.
+#[derive(Clone, Debug)]
+pub(crate) enum Branches<S> {
+    Words(SmallVec<[(u64, S); 4]>),
+    Big(Vec<(UBig, S)>),
+}
+
+impl<S, O> Step<S, O> {
+    /// The game is over, with this outcome.
+    pub fn end(outcome: O) -> Self {
+        Self(Ok(Move::End(outcome)))
+    }
+
+    /// The game is over, and nobody has won.
+    pub fn draw() -> Self {
+        Self(Ok(Move::Draw))
+    }
+
+    /// The rules cannot go on from here. Solving stops with an error that has this message.
+    pub fn fail(message: impl std::fmt::Display) -> Self {
+        Self(Err(message.to_string()))
+    }
+
+    /// Each state is equally likely to be next.
+    #[inline]
+    pub fn uniform(states: impl IntoIterator<Item = S>) -> Self {
+        Self::weighted(states.into_iter().map(|state| (1, state)))
+    }
+
+    /// Each state is next with a chance in proportion to its weight.
+    #[inline]
+    pub fn weighted(branches: impl IntoIterator<Item = (u64, S)>) -> Self {
+        let most = MAX_BYTES / size_of::<(u64, S)>() as u64;
+        let mut kept = SmallVec::new();
+        for (seen, (weight, state)) in (0..).zip(branches) {
+            if seen > most {
+                return Self::too_large();
+            }
+            if weight > 0 {
+                kept.push((weight, state));
+            }
+        }
+        if kept.is_empty() {
+            return Self::fail("the step has no branch of positive weight");
+        }
+        Self(Ok(Move::Branch(Branches::Words(kept))))
+    }
+
+    /// Each state is next with its chance. The chances must sum to exactly 1.
+    pub fn chances(branches: impl IntoIterator<Item = (Fraction, S)>) -> Self {
+        let (mut chances, mut states) = (Vec::new(), Vec::new());
+        let mut bytes = 0;
+        for (chance, state) in branches {
+            bytes += chance.bytes() + size_of::<S>() as u64;
+            if bytes > MAX_BYTES {
+                return Self::too_large();
+            }
+            chances.push(chance);
+            states.push(state);
+        }
+        match integer_weights(&chances) {
+            Ok(weights) => Self::big_weighted(weights.into_iter().zip(states).collect()),
+            Err(reason) => Self(Err(reason)),
+        }
+    }
+
+    /// [`weighted`](Self::weighted), for weights of any size.
+    pub(crate) fn big_weighted(mut branches: Vec<(UBig, S)>) -> Self {
+        if branches.iter().all(|(weight, _)| u64::try_from(weight).is_ok()) {
+            let narrow = |(weight, state)| Some((u64::try_from(weight).ok()?, state));
+            return Self::weighted(branches.into_iter().filter_map(narrow));
+        }
+        branches.retain(|(weight, _)| !weight.is_zero());
+        Self(Ok(Move::Branch(Branches::Big(branches))))
+    }
+
+    #[inline]
+    pub(crate) fn into_move(self) -> Result<Move<S, O>, String> {
+        self.0
+    }
+
+    fn too_large() -> Self {
+        Self::fail("the step has more than 32 MB of branches; split it into several steps")
+    }
+}
+
+/// The smallest integers in the proportions of these chances, or why they are not a distribution.
+pub(crate) fn integer_weights(chances: &[Fraction]) -> Result<Vec<UBig>, String> {
+    let mut total = UBig::ONE;
+    for chance in chances {
+        if chance.is_negative() {
+            return Err(format!("a chance is negative: {}", text::excerpt(&chance.to_string())));
+        }
+        total = lcm(&total, chance.denominator());
+        let size = cost::words(&total);
+        if size > 2 && size * 8 * chances.len() as u64 > MAX_BYTES {
+            return Err("the chances take more than 32 MB over their common denominator".into());
+        }
+    }
+    let weights: Vec<UBig> =
+        chances.iter().map(|chance| chance.magnitude() * (&total / chance.denominator())).collect();
+    let sum: UBig = weights.iter().sum();
+    if sum == total { Ok(weights) } else { Err(wrong_sum(&Fraction::from_parts(sum, total))) }
+}
+
+fn wrong_sum(sum: &Fraction) -> String {
+    let advice = if sum.complement().abs() <= Fraction::new(1, 1000) {
+        "; that looks like rounding, so give exact fractions or integer weights"
+    } else {
+        ""
+    };
+    format!("the chances sum to {}, not 1{advice}", text::excerpt(&sum.to_string()))
+}

@@ -1,0 +1,60 @@
+//! Exact odds for games of chance: describe the rules, get fractions.
+//!
+//! ```
+//! use whowins::{pattern_race, relay};
+//!
+//! // Three teams of five play winner-stays-on. The team with the opening bye wins this often:
+//! assert_eq!(relay::win_probabilities(5)?[2].to_string(), "3235/8192");
+//!
+//! // A coin is tossed until HTT or HHT appears. HHT comes first two times in three:
+//! assert_eq!(pattern_race::odds(&["HTT", "HHT"])?[1].to_string(), "2/3");
+//! # Ok::<(), whowins::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | write a game | [`Game`] or [`from_fn`], with [`Step`] |
+//! | see who wins | [`solve`], which gives [`Odds`] made of [`Fraction`]s |
+//! | ask how long, how soon, or why | [`Solver::explore`], which gives a [`Chain`] |
+//! | play a game too large to solve | [`simulate`] |
+//! | set limits, or watch progress | [`Solver`] |
+//! | forecast a win-and-continue tournament | [`relay`] |
+//! | race patterns of coins, dice, letters or cards | [`pattern_race`] |
+//!
+//! The [`guide`] is the manual. The optional `serde` feature stores fractions and answers.
+
+mod algebra;
+mod answer;
+mod chain;
+mod error;
+mod explore;
+mod game;
+mod graph;
+mod limits;
+mod number;
+pub mod pattern_race;
+pub mod relay;
+mod sample;
+mod solver;
+mod stored;
+mod text;
+
+pub use answer::{Best, Estimate, Length, Odds, OddsIter, Simulation};
+pub use chain::Chain;
+pub use error::Error;
+pub use game::{FromFn, Game, Step, from_fn};
+pub use limits::{Progress, Stage};
+pub use num_bigint::BigInt;
+pub use num_rational::BigRational;
+pub use number::Fraction;
+pub use solver::{Solver, simulate, solve};
+
+// The unit tests share the integration tests' games and oracle, which name the crate as users do.
+#[cfg(test)]
+extern crate self as whowins;
+#[cfg(test)]
+#[path = "../tests/common/games.rs"]
+mod test_games;
+#[cfg(test)]
+#[path = "../tests/common/oracle.rs"]
+mod test_oracle;

@@ -1,0 +1,143 @@
+//! To and from other number types.
+
+use dashu_int::{IBig, UBig};
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{FromPrimitive, ToPrimitive};
+
+use super::Fraction;
+
+fn to_num(number: &IBig) -> BigInt {
+    BigInt::from_signed_bytes_le(&number.to_le_bytes())
+}
+
+fn from_num(number: &BigInt) -> IBig {
+    IBig::from_le_bytes(&number.to_signed_bytes_le())
+}
+
+impl Fraction {
+    /// The same number as a [`BigRational`].
+    #[must_use]
+    pub fn to_ratio(&self) -> BigRational {
+        BigRational::new_raw(to_num(&self.numerator), to_num(self.denominator.as_ibig()))
+    }
+
+    /// The nearest `f64`, however long the numerator and denominator are.
+    #[must_use]
+    pub fn to_f64(&self) -> f64 {
+        // Only 0/0 has no float.
+        self.to_ratio().to_f64().unwrap_or(f64::NAN)
+    }
+}
+
+macro_rules! from_integers {
+    ($($Integer:ty),*) => {$(
+        impl From<$Integer> for Fraction {
+            fn from(integer: $Integer) -> Self {
+                Self::from_coprime(integer.into(), UBig::ONE)
+            }
+        }
+    )*};
+}
+
+from_integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
+
+impl From<BigInt> for Fraction {
+    fn from(integer: BigInt) -> Self {
+        Self::from_coprime(from_num(&integer), UBig::ONE)
+    }
+}
+
+/// Reduces the ratio, so one made by `new_raw` is safe unless its denominator is 0, which panics.
+impl From<&BigRational> for Fraction {
+    fn from(ratio: &BigRational) -> Self {
+        Self::from_signed(from_num(ratio.numer()), from_num(ratio.denom()))
+    }
+}
+
+/// As for `&BigRational`.
+impl From<BigRational> for Fraction {
+    fn from(ratio: BigRational) -> Self {
+        Self::from(&ratio)
+    }
+}
+
+impl From<&Fraction> for Fraction {
+    fn from(fraction: &Fraction) -> Self {
+        fraction.clone()
+    }
+}
+
+impl From<&Fraction> for BigRational {
+    fn from(fraction: &Fraction) -> Self {
+        fraction.to_ratio()
+    }
+}
+
+impl From<Fraction> for BigRational {
+    fn from(fraction: Fraction) -> Self {
+        fraction.to_ratio()
+    }
+}
+
+/// Integers round toward zero.
+impl ToPrimitive for Fraction {
+    fn to_i64(&self) -> Option<i64> {
+        self.truncated().try_into().ok()
+    }
+
+    fn to_u64(&self) -> Option<u64> {
+        self.truncated().try_into().ok()
+    }
+
+    fn to_i128(&self) -> Option<i128> {
+        self.truncated().try_into().ok()
+    }
+
+    fn to_u128(&self) -> Option<u128> {
+        self.truncated().try_into().ok()
+    }
+
+    fn to_f64(&self) -> Option<f64> {
+        Some(self.to_f64())
+    }
+}
+
+/// A float gives its exact binary value, so `0.1` is not 1/10; parse `"0.1"` for that.
+impl FromPrimitive for Fraction {
+    fn from_i64(n: i64) -> Option<Self> {
+        Some(n.into())
+    }
+
+    fn from_u64(n: u64) -> Option<Self> {
+        Some(n.into())
+    }
+
+    fn from_i128(n: i128) -> Option<Self> {
+        Some(n.into())
+    }
+
+    fn from_u128(n: u128) -> Option<Self> {
+        Some(n.into())
+    }
+
+    fn from_f64(n: f64) -> Option<Self> {
+        BigRational::from_float(n).map(Self::from)
+    }
+}
+
+/// The string `"3/8"`.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Fraction {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.to_string())
+    }
+}
+
+/// Any string that [`str::parse`] reads. Numbers are refused, since formats round them.
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Fraction {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}

@@ -1,0 +1,148 @@
+//! The number that every answer is made of.
+
+mod arithmetic;
+mod convert;
+mod display;
+mod parse;
+
+use std::cmp::Ordering;
+
+use dashu_int::ops::UnsignedAbs;
+use dashu_int::{IBig, UBig};
+
+pub(crate) use display::table_percent;
+
+use super::{cost, gcd};
+
+/// For the places that lend out a chance of 0.
+pub(crate) static ZERO: Fraction = Fraction::zero();
+
+/// An exact rational number of any size, always in lowest terms.
+///
+/// Comparing, hashing, printing and dropping are safe on a small stack however long it is.
+///
+/// ```
+/// use whowins::Fraction;
+///
+/// let chance: Fraction = "12.5%".parse()?;
+/// assert_eq!(chance, Fraction::new(1, 8));
+/// assert_eq!(format!("{chance} is {chance:.2}"), "1/8 is 0.12");
+/// assert_eq!(chance.odds_against().to_string(), "7 to 1");
+/// assert_eq!((&chance * &chance).complement(), Fraction::new(63, 64));
+/// # Ok::<(), whowins::Error>(())
+/// ```
+///
+/// # Reading
+///
+/// [`str::parse`] takes `3/5`, `0.6`, `.6`, `60%`, `6e-1`, `½` and `1 1/2`, all exactly, with any
+/// surrounding spaces. Forms that could mean two things (`1,000`, `0,6`, `3:2`) are refused with
+/// advice. Text may have ten million characters, and an exponent may reach a million.
+///
+/// # Panics
+///
+/// Like the integers, a `Fraction` panics on division by zero; [`Fraction::checked_new`] and
+/// [`CheckedDiv`](num_traits::CheckedDiv) do not.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Fraction {
+    numerator: IBig,
+    denominator: UBig,
+}
+
+impl Fraction {
+    /// The fraction `numerator / denominator`.
+    ///
+    /// # Panics
+    ///
+    /// If `denominator` is 0.
+    #[must_use]
+    #[track_caller]
+    pub fn new(numerator: i64, denominator: i64) -> Self {
+        Self::from_signed(numerator.into(), denominator.into())
+    }
+
+    /// The fraction `numerator / denominator`, or `None` if `denominator` is 0.
+    #[must_use]
+    pub fn checked_new(numerator: i64, denominator: i64) -> Option<Self> {
+        (denominator != 0).then(|| Self::new(numerator, denominator))
+    }
+
+    /// The chance of what never happens.
+    #[must_use]
+    pub const fn zero() -> Self {
+        Self::from_coprime(IBig::ZERO, UBig::ONE)
+    }
+
+    /// The chance of what always happens.
+    #[must_use]
+    pub const fn one() -> Self {
+        Self::from_coprime(IBig::ONE, UBig::ONE)
+    }
+
+    /// One minus this: the chance that it does not happen.
+    #[must_use]
+    pub fn complement(&self) -> Self {
+        Self::from_coprime(self.denominator.as_ibig() - &self.numerator, self.denominator.clone())
+    }
+
+    pub(crate) const fn from_coprime(numerator: IBig, denominator: UBig) -> Self {
+        Self { numerator, denominator }
+    }
+
+    #[track_caller]
+    pub(crate) fn from_parts(numerator: impl Into<IBig>, denominator: UBig) -> Self {
+        assert!(!denominator.is_zero(), "a fraction's denominator cannot be 0");
+        let (sign, magnitude) = numerator.into().into_parts();
+        let common = gcd(&magnitude, &denominator);
+        Self::from_coprime(IBig::from_parts(sign, magnitude / &common), denominator / common)
+    }
+
+    #[track_caller]
+    fn from_signed(numerator: IBig, denominator: IBig) -> Self {
+        let (sign, denominator) = denominator.into_parts();
+        Self::from_parts(numerator * sign, denominator)
+    }
+
+    /// The numerator without its sign.
+    pub(crate) fn magnitude(&self) -> UBig {
+        (&self.numerator).unsigned_abs()
+    }
+
+    pub(crate) fn denominator(&self) -> &UBig {
+        &self.denominator
+    }
+
+    pub(crate) fn is_chance(&self) -> bool {
+        self.numerator >= IBig::ZERO && &self.numerator <= self.denominator.as_ibig()
+    }
+
+    /// Roughly the work of one operation on fractions of this size, gcds and all.
+    pub(crate) fn work(&self) -> u64 {
+        let size = cost::words(&self.magnitude()).max(cost::words(&self.denominator));
+        20 * cost::product(size, size)
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        cost::bytes(cost::words(&self.magnitude())) + cost::bytes(cost::words(&self.denominator))
+    }
+}
+
+impl Default for Fraction {
+    fn default() -> Self {
+        Self::zero()
+    }
+}
+
+impl Ord for Fraction {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self.denominator == other.denominator {
+            return self.numerator.cmp(&other.numerator);
+        }
+        (&self.numerator * &other.denominator).cmp(&(&other.numerator * &self.denominator))
+    }
+}
+
+impl PartialOrd for Fraction {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

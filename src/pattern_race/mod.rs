@@ -1,0 +1,79 @@
+//! The pattern race, or Penney's game: symbols are drawn until some player's pattern appears.
+//!
+//! Patterns may differ in length and contain each other. Two players who finish on the same symbol
+//! draw. Players are numbered from 0 in the order given.
+//!
+//! ```
+//! use whowins::pattern_race::{self, PatternRace, Source, Strategy};
+//!
+//! assert_eq!(pattern_race::odds(&["HTT", "HHT"])?[1].to_string(), "2/3");
+//!
+//! let dice = PatternRace::new(Source::die(6)?, &[[6, 6], [6, 5]])?;
+//! assert_eq!(dice.odds()?[0].to_string(), "1/2");
+//!
+//! let reply = Strategy::new(Source::coin(), 3)?.best_replies("HHH")?;
+//! assert_eq!(reply.choices(), ["THH"]);
+//! # Ok::<(), whowins::Error>(())
+//! ```
+//!
+//! [The guide](crate::guide::pattern_race) has the sources, how to write patterns, and each question.
+
+mod alphabet;
+mod automaton;
+mod overlaps;
+mod pattern;
+mod race;
+mod reading;
+mod rules;
+mod source;
+mod strategy;
+mod table;
+mod trie;
+
+use std::borrow::Borrow;
+
+pub use automaton::{Automaton, Node};
+pub use pattern::{Pattern, Positions};
+pub use race::PatternRace;
+pub use rules::Position;
+pub use source::{Source, Stream, Symbol};
+pub use strategy::Strategy;
+pub use table::Table;
+
+use crate::answer::{Length, Odds};
+use crate::error::Error;
+
+/// Each pattern's chance of appearing first on a fair coin.
+///
+/// ```
+/// use whowins::pattern_race::odds;
+///
+/// assert_eq!(odds(&["THT", "HHT"])?[0].to_string(), "3/8");
+/// assert_eq!(odds(&[[0, 1, 0], [1, 1, 0]])?, odds(&["t-h-t", "Heads, Heads, Tails"])?);
+/// assert_eq!(odds(&["THH", "HH"])?.draw().to_string(), "3/4");
+/// # Ok::<(), whowins::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`PatternRace::new`] and [`PatternRace::odds`].
+pub fn odds(patterns: &[impl Pattern]) -> Result<Odds, Error> {
+    PatternRace::new(Source::coin(), patterns)?.odds()
+}
+
+/// The mean and the variance of the number of draws until one pattern appears.
+///
+/// ```
+/// use whowins::pattern_race::{Source, waiting_time};
+///
+/// let wait = waiting_time(Source::uniform('A'..='Z')?, "ABRACADABRA")?;
+/// assert_eq!(wait.mean(), Some(&(26u64.pow(11) + 26u64.pow(4) + 26).into()));
+/// # Ok::<(), whowins::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`PatternRace::new`] and [`PatternRace::length`].
+pub fn waiting_time(source: impl Borrow<Source>, pattern: impl Pattern) -> Result<Length, Error> {
+    PatternRace::new(source, &[pattern])?.length()
+}

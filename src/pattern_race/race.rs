@@ -1,0 +1,251 @@
+//! Setting up a race, and the questions that it answers.
+
+use std::borrow::Borrow;
+
+use super::automaton::Automaton;
+use super::overlaps;
+use super::pattern::Pattern;
+use super::rules::{Position, WithTies};
+use super::source::{Source, Symbol};
+use crate::answer::{self, Length, Odds};
+use crate::chain::{length_of, odds_of};
+use crate::error::Error;
+use crate::game::Game;
+use crate::limits::Meter;
+use crate::solver::Solver;
+use crate::text;
+
+/// A race between players' patterns, before its first draw or part of the way through.
+///
+/// As a [`Game`], its outcome is the winning player and its steps are the draws to come.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct PatternRace {
+    pub(super) automaton: Automaton,
+    /// The player who holds each pattern, in rising order.
+    pub(super) owners: Vec<usize>,
+    pub(super) reversed: bool,
+    pub(super) start: Position,
+    history: Vec<u32>,
+    solver: Solver,
+}
+
+impl PatternRace {
+    /// A race with one pattern for each player. The source may be a reference.
+    ///
+    /// # Errors
+    ///
+    /// If two players have the same pattern, however it is spelled, and as for [`Automaton::new`].
+    pub fn new(source: impl Borrow<Source>, patterns: &[impl Pattern]) -> Result<Self, Error> {
+        Self::of(Automaton::new(source, patterns)?, (0..patterns.len()).collect())
+    }
+
+    /// A race in which each player has a list of patterns, and finishes with any of them.
+    ///
+    /// ```
+    /// use whowins::pattern_race::{PatternRace, Source};
+    ///
+    /// let race = PatternRace::of_players(Source::coin(), &[vec!["HHH", "TTT"], vec!["HTH"]])?;
+    /// assert_eq!(race.odds()?[0].to_string(), "5/8");
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a player has no pattern, and as for [`new`](Self::new).
+    pub fn of_players<P: Pattern>(
+        source: impl Borrow<Source>,
+        players: &[impl AsRef<[P]>],
+    ) -> Result<Self, Error> {
+        if let Some(player) = players.iter().position(|patterns| patterns.as_ref().is_empty()) {
+            return Err(Error::pattern(format!(
+                "player {player} has no patterns; give at least one"
+            )));
+        }
+        let held = || {
+            players.iter().enumerate().flat_map(|(player, patterns)| {
+                patterns
+                    .as_ref()
+                    .iter()
+                    .enumerate()
+                    .map(move |(number, pattern)| (player, number, pattern))
+            })
+        };
+        let named = held().map(|(player, number, pattern)| {
+            (pattern, move || format!("pattern {number} of player {player}"))
+        });
+        Self::of(
+            Automaton::read(source.borrow(), named)?,
+            held().map(|(player, ..)| player).collect(),
+        )
+    }
+
+    pub(super) fn of(automaton: Automaton, owners: Vec<usize>) -> Result<Self, Error> {
+        for node in 0..automaton.trie.len() as u32 {
+            if let [first, .., last] = *automaton.trie.words_at(node)
+                && let [one, other] = [first, last].map(|pattern| owners[pattern as usize])
+                && one != other
+            {
+                let pattern = text::quoted(
+                    &automaton.source.alphabet().show(&automaton.patterns[first as usize]),
+                );
+                return Err(Error::pattern(format!(
+                    "players {one} and {other} have the same pattern, {pattern}"
+                )));
+            }
+        }
+        let start = Position::first(&automaton);
+        Ok(Self {
+            automaton,
+            owners,
+            reversed: false,
+            start,
+            history: Vec::new(),
+            solver: Solver::new(),
+        })
+    }
+
+    /// The race after these further symbols. If they hold a win, the race is over at that point.
+    ///
+    /// ```
+    /// use whowins::pattern_race::{PatternRace, Source};
+    ///
+    /// let race = PatternRace::new(Source::coin(), &["HTHT", "HHTT"])?;
+    /// assert_eq!(race.after("HT")?.odds()?[0].to_string(), "5/9");
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the history cannot be read, or the source cannot produce it.
+    pub fn after(&self, history: impl Pattern) -> Result<Self, Error> {
+        let mut race = self.clone();
+        race.history.extend(
+            self.automaton.source.alphabet().read(&history.spelling(), || "the history".into())?,
+        );
+        race.replayed()
+    }
+
+    /// The reversed game: a player whose pattern appears is out, and the last one left wins. If the
+    /// last ones go out together, they draw.
+    ///
+    /// # Errors
+    ///
+    /// Unless there are 2 to 64 players.
+    pub fn reversed(mut self) -> Result<Self, Error> {
+        if !(2..=u64::BITS as usize).contains(&self.players()) {
+            return Err(Error::pattern(format!(
+                "the reversed game takes 2 to 64 players, not {}",
+                self.players()
+            )));
+        }
+        self.reversed = true;
+        self.replayed()
+    }
+
+    /// Runs [`odds`](Self::odds), [`odds_with_ties`](Self::odds_with_ties) and
+    /// [`length`](Self::length) under this solver's limits and progress callback.
+    pub fn with_solver(self, solver: Solver) -> Self {
+        Self { solver, ..self }
+    }
+
+    /// Each player's chance of winning from here.
+    ///
+    /// This equals [`solve`](crate::solve) on the race, and takes a shortcut where one is valid.
+    ///
+    /// # Errors
+    ///
+    /// If a limit is passed; see [`with_solver`](Self::with_solver).
+    pub fn odds(&self) -> Result<Odds, Error> {
+        self.metered_odds(&self.solver.meter())
+    }
+
+    /// Who finishes: one player for a win, or all who tie. Only a deck that runs out is left as a draw.
+    ///
+    /// ```
+    /// use whowins::pattern_race::{PatternRace, Source};
+    ///
+    /// let odds = PatternRace::new(Source::coin(), &["THH", "HH"])?.odds_with_ties()?;
+    /// assert_eq!(odds[vec![0, 1]].to_string(), "3/4");
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`odds`](Self::odds).
+    pub fn odds_with_ties(&self) -> Result<Odds<Vec<usize>>, Error> {
+        self.solver.solve(&WithTies(self))
+    }
+
+    /// The mean and the variance of the number of draws to come.
+    ///
+    /// One pattern on independent draws takes a shortcut through its borders, and may be very long.
+    ///
+    /// # Errors
+    ///
+    /// As for [`odds`](Self::odds).
+    pub fn length(&self) -> Result<Length, Error> {
+        let meter = &self.solver.meter();
+        match (self.automaton.source.weights(), &self.automaton.patterns[..]) {
+            (Some(weights), [pattern])
+                if self.start.node == self.automaton.start() && weights.can_draw(pattern) =>
+            {
+                let [mean, variance] = overlaps::waiting_time(&self.automaton, weights, meter)?;
+                Ok(Length {
+                    mean_given: vec![Some(mean.clone())],
+                    mean: Some(mean),
+                    variance: Some(variance),
+                    outcomes: vec![0],
+                    labels: answer::labels(self, &[0]),
+                    mean_given_draw: None,
+                })
+            }
+            _ => length_of(self, meter),
+        }
+    }
+
+    pub(super) fn metered_odds(&self, meter: &Meter) -> Result<Odds, Error> {
+        let shortcut = match self.automaton.source.weights() {
+            Some(weights) if !self.reversed && self.finishers(&self.start).is_none() => {
+                overlaps::chances(&self.automaton, &self.owners, self.start.node, weights, meter)?
+            }
+            _ => None,
+        };
+        let Some(chances) = shortcut else { return odds_of(self, meter) };
+        let players = self.outcomes();
+        let labels = answer::labels(self, &players);
+        Ok(Odds::from_sinks(players, labels, chances))
+    }
+
+    pub(super) fn players(&self) -> usize {
+        self.owners.last().map_or(0, |last| last + 1)
+    }
+
+    /// Finds the start again, from the whole history.
+    fn replayed(mut self) -> Result<Self, Error> {
+        let source = &self.automaton.source;
+        let mut position = Position::first(&self.automaton);
+        let mut stream = source.start();
+        for (place, &symbol) in (1..).zip(&self.history) {
+            if !source.advance(&mut stream, symbol) {
+                let name = text::quoted(&source.alphabet().names()[symbol as usize]);
+                let state = source
+                    .describe(&stream)
+                    .map(|state| format!(" ({})", text::excerpt(&state)))
+                    .unwrap_or_default();
+                return Err(Error::pattern(format!(
+                    "the source cannot produce this history: {name} has chance 0 at place {place}{state}"
+                )));
+            }
+            if self.finishers(&position).is_none() {
+                position = self.moved(
+                    &position,
+                    self.automaton.next(position.node, Symbol(symbol)),
+                    stream.clone(),
+                );
+            }
+        }
+        self.start = position;
+        Ok(self)
+    }
+}

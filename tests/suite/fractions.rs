@@ -1,0 +1,207 @@
+//! Reading, printing and calculating with fractions.
+
+use num_rational::BigRational;
+use num_traits::{CheckedDiv, FromPrimitive, Inv, Num, Pow, Signed, ToPrimitive, Zero};
+use proptest::prelude::*;
+use whowins::{BigInt, Fraction};
+
+use crate::oracle::seeded;
+use crate::{assert_refused, fraction};
+
+#[test]
+fn fractions_as_people_type_them() {
+    let forms = [
+        "3/5",
+        "6/10",
+        " 3 / 5 ",
+        "0.6",
+        ".6",
+        "60%",
+        "60 %",
+        "6e-1",
+        "6E-1",
+        "+0.60",
+        "0.06e+1",
+        "\u{feff}3/5\r\n",
+        "３／５",
+        "６０％",
+        "⅗",
+        "3⁄5",
+        "60\u{a0}%",
+        "1.5/2.5",
+        "-3/-5",
+        "600.e-3",
+    ];
+    for form in forms {
+        assert_eq!(form.parse(), Ok(Fraction::new(3, 5)), "{form}");
+    }
+    for (form, numerator, denominator) in [
+        ("−1/2", -1, 2),
+        ("1 1/2", 3, 2),
+        ("-1½", -3, 2),
+        ("33 1/3%", 1, 3),
+        ("-0", 0, 1),
+        ("2e3", 2000, 1),
+    ] {
+        assert_eq!(form.parse(), Ok(Fraction::new(numerator, denominator)), "{form}");
+    }
+    assert_eq!(Fraction::from_str_radix("-a/10", 16), Ok(Fraction::new(-5, 8)));
+    assert_eq!(Fraction::from_str_radix("50%", 10), Ok(Fraction::new(1, 2)));
+}
+
+#[test]
+fn unclear_text_is_refused_with_advice() {
+    let refusals = [
+        (&["1,000", "0,6", "0，6"][..], "comma"),
+        (&["3:2", "3 to 2"], "odds"),
+        (&["1/0", "0/0", "1/0.0", "1 1/0"], "denominator is 0"),
+        (&["1e999999999", "1e-999999999", "1e99999999999999999999", "0e1000001"], "exponent"),
+        (&["", " ", "\u{feff}"], "empty"),
+        (&["1 000/3", "1 500/700", "1 3/2", "1 05/7"], "space"),
+        (
+            &[
+                "abc", ".", "-", "%", "1/2/3", "1.2.3", "--1", "1e", "e1", "2²", "1_000", "1 000",
+                "0x10", "NaN", "inf", "5%%", "1/", "1.-5", "1e+-1",
+            ],
+            "write it like",
+        ),
+    ];
+    for (forms, word) in refusals {
+        for form in forms {
+            assert_refused(form.parse::<Fraction>(), &[word]);
+        }
+    }
+    assert_refused("1".repeat(10_000_001).parse::<Fraction>(), &["longer than"]);
+    for radix in [0, 1, 2, 37] {
+        assert_refused(Fraction::from_str_radix("7", radix), &["radix"]);
+    }
+}
+
+#[test]
+fn decimals_round_to_even_and_pad() {
+    let shown = |text: &str, places: usize| format!("{:.places$}", fraction(text));
+    assert_eq!(
+        [
+            shown("1/8", 2),
+            shown("3/8", 2),
+            shown("5/2", 0),
+            shown("-2/3", 3),
+            shown("0.9996", 3),
+            shown("0", 1)
+        ],
+        ["0.12", "0.38", "2", "-0.667", "1.000", "0.0"]
+    );
+    let x = fraction("3/8");
+    assert_eq!(
+        format!("{x:>6}|{x:<6}|{x:*^7}|{x:+}|{x:07.2}|{x:?}"),
+        "   3/8|3/8   |**3/8**|+3/8|0000.38|3/8"
+    );
+    assert_eq!(
+        format!(
+            "{:>7.1}|{:<9}|{:-^13.1}|{:12}",
+            x.percent(),
+            x.odds_against(),
+            x.one_in(),
+            x.one_in()
+        ),
+        "  37.5%|5 to 3   |--1 in 2.7---|   1 in 2.67"
+    );
+    let phrases = |x: Fraction| {
+        format!("{} / {} / {:.1} / {}", x.percent(), x.odds_against(), x.odds_against(), x.one_in())
+    };
+    assert_eq!(phrases(0.into()), "0.00% / 1 to 0 / 1 to 0 / never");
+    assert_eq!(phrases(1.into()), "100.00% / 0 to 1 / 0.0 to 1 / 1 in 1");
+    assert_eq!(phrases(fraction("3/370370")), "0.00% / 370367 to 3 / 123455.7 to 1 / 1 in 123,457");
+    assert_eq!(
+        format!("{} {:.1}", fraction("-1/4").percent(), fraction("2/2001").one_in()),
+        "-25.00% 1 in 1,000.5"
+    );
+}
+
+#[test]
+fn conversions() {
+    assert_eq!(
+        (Fraction::checked_new(1, 0), Fraction::checked_new(2, -4)),
+        (None, Some(fraction("-1/2")))
+    );
+    assert_eq!(Fraction::new(i64::MIN, -1).to_string(), "9223372036854775808");
+    assert_eq!(Fraction::from(BigRational::new_raw(6.into(), (-4).into())), fraction("-3/2"));
+    assert_eq!(Fraction::from(BigInt::from(-7)), fraction("-7"));
+    assert_eq!(
+        (Fraction::from_f64(0.375), Fraction::from_f64(f64::NAN)),
+        (Some(fraction("3/8")), None)
+    );
+    let x = fraction("-7/2");
+    assert_eq!(
+        (x.to_i64(), x.to_i128(), x.to_u64(), x.abs().to_u64(), x.abs().to_u128()),
+        (Some(-3), Some(-3), None, Some(3), Some(3))
+    );
+    assert_eq!(
+        [
+            Fraction::from_i64(-2),
+            Fraction::from_i128(-2),
+            Fraction::from_u64(2),
+            Fraction::from_u128(2)
+        ],
+        [-2, -2, 2, 2].map(|n| Some(n.into()))
+    );
+    for text in ["0.1", "-3.5", "1e-320", "1e-400", "1e400", "2.2250738585072011e-308"] {
+        assert_eq!(
+            ToPrimitive::to_f64(&fraction(text)).map(f64::to_bits),
+            text.parse().ok().map(f64::to_bits),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+#[should_panic(expected = "denominator cannot be 0")]
+fn a_zero_denominator_panics() {
+    let _ = Fraction::new(1, 0);
+}
+
+#[test]
+#[should_panic(expected = "divide a fraction by zero")]
+fn division_by_zero_panics() {
+    let _ = Fraction::one() / Fraction::zero();
+}
+
+fn ratio() -> impl Strategy<Value = BigRational> {
+    let part = || {
+        (prop_oneof![-12i128..12, any::<i128>()], 0u32..3)
+            .prop_map(|(n, power)| BigInt::from(n) * BigInt::from(6).pow(40 * power))
+    };
+    (part(), part()).prop_map(|(n, d)| BigRational::new(n, if d.is_zero() { 1.into() } else { d }))
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn arithmetic_equals_big_rationals(a in ratio(), b in ratio()) {
+        let (x, y) = (Fraction::from(&a), Fraction::from(&b));
+        // Text shows that the terms are lowest, which `BigRational`'s `==` would not.
+        let same = |ours: Fraction, theirs: BigRational| assert_eq!(ours.to_string(), theirs.to_string());
+        same(&x + &y, &a + &b);
+        same(&x - &y, &a - &b);
+        same([&x, &y].into_iter().product(), &a * &b);
+        same(-&x, -&a);
+        same((&x).pow(3), a.clone().pow(3));
+        same(x.signum(), a.signum());
+        same(x.abs_sub(&y), a.abs_sub(&b));
+        prop_assert_eq!((x.cmp(&y), x == y, x.to_string().parse()), (a.cmp(&b), a == b, Ok(x.clone())));
+        prop_assert_eq!(x.checked_div(&y).is_none(), b.is_zero());
+        if !b.is_zero() {
+            same(&x / &y, &a / &b);
+            same(&x % &y, &a % &b);
+            same(y.inv(), b.inv());
+        }
+    }
+
+    #[test]
+    fn any_text_is_read_or_refused(text in "[-+0-9 ./%eE,:½２]{0,7}") {
+        if let (Ok(exact), Ok(float)) = (text.parse::<Fraction>(), text.parse::<f64>()) {
+            prop_assert_eq!((exact.to_f64() + 0.0).abs().to_bits(), float.abs().to_bits());
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The crate as its users see it. One binary, so that the crate is linked once.
+
+#[path = "../common/games.rs"]
+mod games;
+#[path = "../common/oracle.rs"]
+mod oracle;
+
+mod api;
+mod cases;
+mod exports;
+mod fractions;
+mod limits;
+mod pattern_input;
+mod pattern_races;
+mod relay_cases;
+mod relay_input;
+mod relay_paths;
+mod simulation;
+mod solving;
+#[cfg(feature = "serde")]
+mod storage;
+
+use whowins::{Error, Fraction};
+
+fn fraction(text: &str) -> Fraction {
+    text.parse().unwrap()
+}
+
+/// Checks that a call is refused, with a message on one line that has each of these words.
+#[track_caller]
+fn assert_refused<T>(result: Result<T, Error>, words: &[&str]) {
+    let Err(error) = result else { panic!("not refused, though it should say {words:?}") };
+    let message = error.to_string();
+    assert!(words.iter().all(|word| message.contains(word)), "{message:?} lacks one of {words:?}");
+    assert!(!message.contains('\n') && message.len() < 1000, "{message:?}");
+}
+
+/// Helpers for the JSON files in `tests/data`.
+mod json {
+    use serde_json::Value;
+    use whowins::Fraction;
+
+    pub fn cases(text: &str) -> Vec<Value> {
+        serde_json::from_str(text).unwrap()
+    }
+
+    pub fn text(value: &Value) -> &str {
+        value.as_str().unwrap()
+    }
+
+    pub fn exact(value: &Value) -> Fraction {
+        text(value).parse().unwrap()
+    }
+
+    pub fn entries(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
+        value.as_object().unwrap().iter().map(|(key, value)| (key.as_str(), value))
+    }
+
+    pub fn read<T: serde::de::DeserializeOwned>(value: &Value) -> T {
+        serde_json::from_value(value.clone()).unwrap()
+    }
+}
