@@ -1,4 +1,5 @@
 //! Runs one workload once, and prints its CPU time and its answer as JSON, for `peers/compare.py`.
+//! If `EXPORT_DRN` names a file, the workload's chain is written there instead.
 
 mod common;
 
@@ -11,15 +12,31 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Ok(());
     }
     let began = ProcessTime::now();
-    let (seconds, answer): (_, Vec<String>) = if let [name, n] = &words[..]
+    let ((seconds, peak_kb), answer): (_, Vec<String>) = if let [name, n] = &words[..]
         && name == "memo"
     {
         let answer = common::memo(n.parse()?);
-        (began.elapsed(), answer.iter().map(f64::to_string).collect())
+        ((began.elapsed(), peak_kb()), answer.iter().map(f64::to_string).collect())
     } else {
-        let answer = common::run(&words.join(" "))?;
-        (began.elapsed(), answer.iter().map(ToString::to_string).collect())
+        let answer =
+            common::run_or_export(&words.join(" "), std::env::var("EXPORT_DRN").ok().as_deref())?;
+        ((began.elapsed(), peak_kb()), answer.iter().map(ToString::to_string).collect())
     };
-    println!("{}", serde_json::json!({ "cpu_s": seconds.as_secs_f64(), "answer": answer }));
+    println!(
+        "{}",
+        serde_json::json!({ "cpu_s": seconds.as_secs_f64(), "peak_kb": peak_kb, "answer": answer })
+    );
     Ok(())
+}
+
+/// The most memory that this process has had, on Linux. Its parent's count would include the parent.
+fn peak_kb() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }

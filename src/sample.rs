@@ -10,7 +10,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use crate::answer::{self, Simulation};
 use crate::error::Error;
 use crate::explore::{BYTES_PER_OUTCOME, STEPS_PER_REPORT};
-use crate::game::{Branches, Game, Move, play};
+use crate::game::{Game, Move, invalid_step};
 use crate::limits::{Meter, Stage};
 use crate::number::cost;
 
@@ -34,7 +34,7 @@ pub(crate) fn simulate<G: Game>(
         match player.play_out(game)? {
             Move::End(outcome) => *counts.entry(outcome).or_default() += 1,
             Move::Draw => draws += 1,
-            Move::Branch(_) => unfinished += 1,
+            _ => unfinished += 1,
         }
         memory.resize(
             counts.len() as u64 * (2 * size_of::<G::Outcome>() as u64 + BYTES_PER_OUTCOME),
@@ -69,31 +69,35 @@ impl Player<'_> {
             if self.steps_since_report == 0 {
                 self.meter.report()?;
             }
-            match play(game, &state)? {
-                Move::Branch(branches) if steps_left > 0 => state = self.pick(branches)?,
+            state = match game.step(&state).0 {
+                Move::Branch(mut branches) if steps_left > 0 => {
+                    let place = self.pick(branches.iter().map(|&(weight, _)| weight.into()))?;
+                    branches.swap_remove(place).1
+                }
+                Move::BigBranch(mut branches) if steps_left > 0 => {
+                    let place = self.pick(branches.iter().map(|(weight, _)| weight.clone()))?;
+                    branches.swap_remove(place).1
+                }
+                Move::Fail(reason) => return Err(invalid_step(game, &state, &reason)),
                 last => return Ok(last),
-            }
+            };
             steps_left -= 1;
         }
     }
 
-    fn pick<S>(&mut self, branches: Branches<S>) -> Result<S, Error> {
-        match branches {
-            Branches::Words(mut branches) => {
-                self.meter.spend(5 * branches.len() as u64)?;
-                let total: u128 = branches.iter().map(|&(weight, _)| u128::from(weight)).sum();
-                let ticket = self.below(&total.into());
-                let place = holder(branches.iter().map(|&(weight, _)| weight.into()), &ticket);
-                Ok(branches.swap_remove(place).1)
-            }
-            Branches::Big(mut branches) => {
-                let total = branches.iter().map(|(weight, _)| weight).sum();
-                self.meter.spend(branches.len() as u64 * cost::product(cost::words(&total), 4))?;
-                let ticket = self.below(&total);
-                let place = holder(branches.iter().map(|(weight, _)| weight.clone()), &ticket);
-                Ok(branches.swap_remove(place).1)
-            }
-        }
+    /// Draws a ticket, and finds who holds it when each branch holds as many as its weight.
+    fn pick(
+        &mut self,
+        weights: impl ExactSizeIterator<Item = UBig> + Clone,
+    ) -> Result<usize, Error> {
+        let total = weights.clone().sum();
+        self.meter.spend(weights.len() as u64 * 8 * cost::words(&total))?;
+        let (ticket, mut sold) = (self.below(&total), UBig::ZERO);
+        let before_the_holder = |weight: &UBig| {
+            sold += weight;
+            sold <= ticket
+        };
+        Ok(weights.take_while(before_the_holder).count())
     }
 
     /// Draws just enough bits and tries again if they are too much, so that there is no bias.
@@ -110,15 +114,4 @@ impl Player<'_> {
             }
         }
     }
-}
-
-/// The branch that holds this ticket, when each holds as many as its weight.
-fn holder(weights: impl Iterator<Item = UBig>, ticket: &UBig) -> usize {
-    let mut sold = UBig::ZERO;
-    weights
-        .take_while(|weight| {
-            sold += weight;
-            sold <= *ticket
-        })
-        .count()
 }

@@ -10,11 +10,12 @@ use crate::graph::{Slot, StateId, merge_repeats};
 use crate::limits::Held;
 use crate::number::cost;
 
-/// Members are numbered from 0 in the order of their ids, and the exits come after them.
+/// Members are numbered from 0 in the order of their ids. The exits come next, and then the clock.
 pub(super) struct Block<'a> {
     pub(super) members: &'a [StateId],
     pub(super) exits: Vec<Slot>,
     pub(super) rows: Vec<BlockRow>,
+    clock: Slot,
     _memory: Held<'a>,
 }
 
@@ -62,14 +63,14 @@ impl<'a> Block<'a> {
             merge_repeats(&mut edges);
             rows.push(BlockRow { total: graph.total(state), leaving: graph.leaving(state), edges });
         }
-        Ok(Self { members, exits, rows, _memory: memory })
+        Ok(Self { members, exits, rows, clock: problem.clock(), _memory: memory })
     }
 
-    /// The slot of a member or an exit, from its number here.
+    /// The slot of a member, an exit or the clock, from its number here.
     pub(super) fn slot(&self, number: u32) -> Slot {
         match (number as usize).checked_sub(self.members.len()) {
             None => self.members[number as usize],
-            Some(exit) => self.exits[exit],
+            Some(exit) => self.exits.get(exit).copied().unwrap_or(self.clock),
         }
     }
 
@@ -92,14 +93,13 @@ impl<'a> Block<'a> {
 }
 
 /// Elimination works on few long numbers, and lifting on many short ones. So elimination wins
-/// while each state that it removes has few neighbours, and the longer the answer the more it
-/// can afford. The `band` benchmarks set these figures.
+/// while each state that it removes has few neighbours, and in a larger loop it can afford more.
+/// The `band` benchmarks set these figures.
 pub(super) fn choose_plan<'a>(block: &Block<'_>, problem: Problem<'a>) -> Result<Plan<'a>, Error> {
-    const WIDEST_ALWAYS: u64 = 16;
-    let words = block.words();
-    let widest = WIDEST_ALWAYS + words.isqrt();
+    const WIDEST_ALWAYS: u64 = 9;
+    let widest = WIDEST_ALWAYS + (block.members.len() as u64).isqrt() / 3;
     match Schedule::balanced(block.pattern(), widest, problem.meter)? {
         Some(schedule) => Ok(Plan::Eliminate(schedule)),
-        None => Schedule::sparse(block.pattern(), words, problem.meter).map(Plan::Lift),
+        None => Schedule::sparse(block.pattern(), block.words(), problem.meter).map(Plan::Lift),
     }
 }

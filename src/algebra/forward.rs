@@ -13,6 +13,12 @@ use crate::graph::{START, Slot, StateId};
 use crate::limits::Stage;
 use crate::number::{Fraction, Multiplier, product};
 
+/// A game that is deep and narrow, with long masses, is a corridor. Sweeping one is quadratic, so
+/// a stretch of it is joined by elimination first. The `gauntlet` benchmark set these figures.
+const CORRIDOR_WORDS: u64 = 200;
+const CORRIDOR_WIDTH: usize = 8;
+const STRETCH_PER_WORD: usize = 32;
+
 /// The chance of each sink, from this state.
 pub(crate) fn chances(problem: Problem<'_>, from: StateId) -> Result<Vec<Fraction>, Error> {
     let ledger = sweep::<1>(problem, from, choose_plan)?;
@@ -44,12 +50,16 @@ pub(super) fn sweep<const LANES: usize>(
     let stage = meter.enter(Stage::Solving, Some(layout.live_states().len() as u64))?;
     let ledger = Ledger::new(problem.clock() as usize + 1, layout.slot(from), meter)?;
     let mut sweep = Sweep { problem, ledger, mass: no_mass() };
-    for members in layout.blocks() {
-        match *members {
-            [state] => sweep.pass_state(state)?,
-            _ => sweep.pass_loop(members, planner)?,
-        }
+    let mut blocks = layout.blocks();
+    while let Some(members) = blocks.next() {
         stage.advance(members.len());
+        sweep.pass_block(members, planner)?;
+        if sweep.is_in_a_corridor() {
+            let stretch: Vec<_> =
+                blocks.by_ref().take(STRETCH_PER_WORD * sweep.mass[0].words() as usize).collect();
+            stage.advance(stretch.iter().map(|members| members.len()).sum());
+            sweep.pass_stretch(&stretch, planner)?;
+        }
     }
     Ok(sweep.ledger)
 }
@@ -61,7 +71,33 @@ struct Sweep<'a, const LANES: usize> {
     mass: Mass<LANES>,
 }
 
-impl<'a, const LANES: usize> Sweep<'a, LANES> {
+impl<const LANES: usize> Sweep<'_, LANES> {
+    #[inline]
+    fn pass_block(&mut self, members: &[StateId], planner: Planner) -> Result<(), Error> {
+        match *members {
+            [state] => self.pass_state(state),
+            _ => self.pass_loop(members, planner),
+        }
+    }
+
+    #[inline]
+    fn is_in_a_corridor(&self) -> bool {
+        self.mass[0].words() >= CORRIDOR_WORDS && self.ledger.open_slots() <= CORRIDOR_WIDTH
+    }
+
+    #[inline(never)]
+    fn pass_stretch(&mut self, stretch: &[&[StateId]], planner: Planner) -> Result<(), Error> {
+        let mut members = stretch.concat();
+        members.sort_unstable();
+        let block = Block::new(&members, self.problem)?;
+        let widest = (CORRIDOR_WIDTH * CORRIDOR_WIDTH / 4) as u64;
+        match Schedule::balanced(block.pattern(), widest, self.problem.meter)? {
+            Some(schedule) if block.exits.len() <= CORRIDOR_WIDTH => {
+                self.eliminate(&block, &schedule)
+            }
+            _ => stretch.iter().try_for_each(|members| self.pass_block(members, planner)),
+        }
+    }
     #[inline]
     fn pass_state(&mut self, state: StateId) -> Result<(), Error> {
         let Problem { graph, layout, .. } = self.problem;
@@ -89,32 +125,30 @@ impl<'a, const LANES: usize> Sweep<'a, LANES> {
     }
 
     #[inline(never)]
-    fn pass_loop(&mut self, members: &'a [StateId], planner: Planner) -> Result<(), Error> {
+    fn pass_loop(&mut self, members: &[StateId], planner: Planner) -> Result<(), Error> {
         if !members.iter().any(|&state| self.ledger.holds(state)) {
             return Ok(());
         }
         let block = Block::new(members, self.problem)?;
-        let plan = planner(&block, self.problem)?;
-        let exits = block.exits.len();
-        let (clock, meter) = (self.problem.clock(), self.problem.meter);
-        let slot = |number| {
-            if number as usize == members.len() + exits { clock } else { block.slot(number) }
-        };
-        match plan {
-            Plan::Eliminate(schedule) => eliminate(&block, &schedule, meter, |number, row| {
-                self.pass_row(slot(number), &row, slot)
-            }),
-            Plan::Lift(schedule) => self.lift(&block, schedule, slot),
+        match planner(&block, self.problem)? {
+            Plan::Eliminate(schedule) => self.eliminate(&block, &schedule),
+            Plan::Lift(schedule) => self.lift(&block, schedule),
         }
+    }
+
+    fn eliminate(&mut self, block: &Block<'_>, schedule: &Schedule<'_>) -> Result<(), Error> {
+        eliminate(block, schedule, self.problem.meter, |number, row| {
+            self.pass_row(block, number, &row)
+        })
     }
 
     fn pass_row(
         &mut self,
-        state: StateId,
+        block: &Block<'_>,
+        number: u32,
         row: &OpenRow<LANES>,
-        slot: impl Fn(u32) -> Slot,
     ) -> Result<(), Error> {
-        if !self.ledger.withdraw(state, &mut self.mass)? {
+        if !self.ledger.withdraw(block.slot(number), &mut self.mass)? {
             return Ok(());
         }
         for lane in 0..LANES {
@@ -124,7 +158,7 @@ impl<'a, const LANES: usize> Sweep<'a, LANES> {
             for lane in 0..LANES {
                 for part in 0..=lane {
                     self.ledger.deposit(
-                        slot(*target),
+                        block.slot(*target),
                         lane,
                         &self.mass[part],
                         (&weight[lane - part]).into(),
@@ -136,12 +170,7 @@ impl<'a, const LANES: usize> Sweep<'a, LANES> {
     }
 
     /// Solves for `y`, the visits per unit of weight: what leaves a state is what enters it.
-    fn lift(
-        &mut self,
-        block: &Block<'_>,
-        schedule: Schedule<'_>,
-        slot: impl Fn(u32) -> Slot,
-    ) -> Result<(), Error> {
+    fn lift(&mut self, block: &Block<'_>, schedule: Schedule<'_>) -> Result<(), Error> {
         let size = block.members.len();
         // The members' rows are the equations; those of the exits and the clock are read out.
         let mut equations: Vec<SparseRow> = vec![Vec::new(); size + block.exits.len() + LANES - 1];
@@ -171,7 +200,7 @@ impl<'a, const LANES: usize> Sweep<'a, LANES> {
         for (i, numerator) in solution.numerators.iter().enumerate() {
             let (lane, readout) = (i / readouts.len(), i % readouts.len());
             self.ledger.deposit(
-                slot((size + readout) as u32),
+                block.slot((size + readout) as u32),
                 lane,
                 &numerator.into(),
                 Multiplier::Word(1),

@@ -97,7 +97,7 @@ fn ended_within_at_most(problem: Problem<'_>, steps: u64) -> Result<Fraction, Er
             )?;
         }
     }
-    risky.push_row(&mut vec![(stopped, 1)], &mut memory)?;
+    risky.push_row(&mut vec![(stopped, 1)], &mut memory, meter)?;
     let layout = &Layout::new(&risky, &mut memory, meter)?;
     Ok(&chances(Problem { graph: &risky, layout, meter }, START)?[0] * Fraction::from(4))
 }

@@ -68,12 +68,19 @@ impl<'m, const LANES: usize> Ledger<'m, LANES> {
         self.purse_of[slot as usize] != NO_PURSE
     }
 
+    /// How many slots hold a mass.
+    #[inline]
+    pub(super) fn open_slots(&self) -> usize {
+        self.purses.len() - self.spare.len()
+    }
+
     pub(super) fn denominator_bits(&self) -> u64 {
         self.denominator_bits
     }
 
     /// Adds `share * weight` to one lane of a slot.
-    #[inline]
+    #[inline(always)]
+    #[allow(clippy::inline_always, reason = "this is the sweep's inner loop")]
     pub(super) fn deposit(
         &mut self,
         slot: Slot,

@@ -10,7 +10,7 @@ use states::Key;
 pub(crate) use states::States;
 
 use crate::error::Error;
-use crate::game::{Branches, Game, Move, play};
+use crate::game::{Game, Move, invalid_step};
 use crate::graph::{Ending, Graph, StateId};
 use crate::limits::{Held, Meter, Stage};
 
@@ -53,7 +53,7 @@ pub(crate) fn explore<'m, G: Game>(game: &G, meter: &'m Meter) -> Result<Explore
         row: Vec::new(),
     };
     for outcome in game.outcomes() {
-        explorer.number(outcome)?;
+        explorer.number(&outcome)?;
     }
     let start = game.start();
     explorer.found.states.intern(
@@ -86,7 +86,7 @@ struct Explorer<'g, 'm, G: Game> {
     outcome_numbers: BTreeMap<G::Outcome, u32>,
     rows: Vec<Row>,
     branches: Vec<(Key, u64, G::State)>,
-    row: Vec<(StateId, u128)>,
+    row: Vec<(StateId, u64)>,
 }
 
 impl<'m, G: Game> Explorer<'_, 'm, G> {
@@ -98,22 +98,25 @@ impl<'m, G: Game> Explorer<'_, 'm, G> {
             if id % STEPS_PER_REPORT == STEPS_PER_REPORT - 1 {
                 self.meter.report()?;
             }
-            let row = match play(self.game, &self.found.states.list()[id])? {
+            let state = &self.found.states.list()[id];
+            // A step is large, so it is emptied where it lies.
+            let row = match &mut self.game.step(state).0 {
                 Move::End(outcome) => Row::End(Ending::Outcome(self.number(outcome)?)),
                 Move::Draw => Row::End(Ending::Draw),
-                Move::Branch(Branches::Words(branches)) => {
+                Move::Branch(branches) => {
                     let row = Row::Words(branches.len());
-                    for (weight, state) in branches {
+                    for (weight, state) in branches.drain(..) {
                         self.branches.push((Key::of(&state), weight, state));
                     }
                     row
                 }
-                Move::Branch(Branches::Big(branches)) => {
-                    let (weights, states): (Vec<_>, Vec<_>) = branches.into_iter().unzip();
+                Move::BigBranch(branches) => {
+                    let (weights, states): (Vec<_>, Vec<_>) = branches.drain(..).unzip();
                     self.branches
                         .extend(states.into_iter().map(|state| (Key::of(&state), 0, state)));
                     Row::Big(weights)
                 }
+                Move::Fail(reason) => return Err(invalid_step(self.game, state, reason)),
             };
             self.rows.push(row);
         }
@@ -134,12 +137,10 @@ impl<'m, G: Game> Explorer<'_, 'm, G> {
                 Row::Words(count) => {
                     self.row.clear();
                     for (key, weight, state) in branches.by_ref().take(count) {
-                        self.row.push((
-                            states.intern(key, state, states_memory, self.meter)?,
-                            weight.into(),
-                        ));
+                        self.row
+                            .push((states.intern(key, state, states_memory, self.meter)?, weight));
                     }
-                    graph.push_row(&mut self.row, graph_memory)?;
+                    graph.push_row(&mut self.row, graph_memory, self.meter)?;
                 }
                 Row::Big(weights) => {
                     let mut row = Vec::with_capacity(weights.len());
@@ -154,12 +155,13 @@ impl<'m, G: Game> Explorer<'_, 'm, G> {
     }
 
     /// The outcome's number, in the order of discovery.
-    fn number(&mut self, outcome: G::Outcome) -> Result<u32, Error> {
-        let next = self.outcome_numbers.len() as u32;
-        let number = *self.outcome_numbers.entry(outcome).or_insert(next);
-        if number == next {
-            self.found.graph_memory.add(2 * size_of::<G::Outcome>() as u64 + BYTES_PER_OUTCOME)?;
+    fn number(&mut self, outcome: &G::Outcome) -> Result<u32, Error> {
+        if let Some(&number) = self.outcome_numbers.get(outcome) {
+            return Ok(number);
         }
+        self.found.graph_memory.add(2 * size_of::<G::Outcome>() as u64 + BYTES_PER_OUTCOME)?;
+        let number = self.outcome_numbers.len() as u32;
+        self.outcome_numbers.insert(outcome.clone(), number);
         Ok(number)
     }
 

@@ -6,7 +6,7 @@ use std::fmt::{self, Debug};
 use std::hash::Hash;
 
 pub use step::Step;
-pub(crate) use step::{Branches, Move, integer_weights};
+pub(crate) use step::{Move, integer_weights};
 
 use crate::error::Error;
 use crate::text;
@@ -69,17 +69,9 @@ pub trait Game {
     }
 }
 
-/// Runs the rules at one state, and names that state if they are at fault.
-#[inline]
-pub(crate) fn play<G: Game + ?Sized>(
-    game: &G,
-    state: &G::State,
-) -> Result<Move<G::State, G::Outcome>, Error> {
-    game.step(state).into_move().map_err(|reason| invalid_step(game, state, &reason))
-}
-
+/// The error for a [`Move::Fail`] at this state.
 #[cold]
-fn invalid_step<G: Game + ?Sized>(game: &G, state: &G::State, reason: &str) -> Error {
+pub(crate) fn invalid_step<G: Game>(game: &G, state: &G::State, reason: &str) -> Error {
     const STATE_CHARS: usize = 400;
     Error::InvalidStep {
         state: text::excerpt_of(&game.describe(state), STATE_CHARS),

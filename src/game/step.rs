@@ -19,37 +19,32 @@ const MAX_BYTES: u64 = 32 << 20;
 /// chances, or more than 32 MB of branches) is reported by the solver, with its state.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Step<S, O>(Result<Move<S, O>, String>);
+pub struct Step<S, O>(pub(crate) Move<S, O>);
 
-/// A step that can be played.
+/// A branching move has one branch or more, all of positive weight.
 #[derive(Clone, Debug)]
 pub(crate) enum Move<S, O> {
     End(O),
     Draw,
-    Branch(Branches<S>),
-}
-
-/// One branch or more, all of positive weight.
-#[derive(Clone, Debug)]
-pub(crate) enum Branches<S> {
-    Words(SmallVec<[(u64, S); 4]>),
-    Big(Vec<(UBig, S)>),
+    Branch(SmallVec<[(u64, S); 4]>),
+    BigBranch(Vec<(UBig, S)>),
+    Fail(String),
 }
 
 impl<S, O> Step<S, O> {
     /// The game is over, with this outcome.
     pub fn end(outcome: O) -> Self {
-        Self(Ok(Move::End(outcome)))
+        Self(Move::End(outcome))
     }
 
     /// The game is over, and nobody has won.
     pub fn draw() -> Self {
-        Self(Ok(Move::Draw))
+        Self(Move::Draw)
     }
 
     /// The rules cannot go on from here. Solving stops with an error that has this message.
     pub fn fail(message: impl std::fmt::Display) -> Self {
-        Self(Err(message.to_string()))
+        Self(Move::Fail(message.to_string()))
     }
 
     /// Each state is equally likely to be next.
@@ -74,7 +69,7 @@ impl<S, O> Step<S, O> {
         if kept.is_empty() {
             return Self::fail("the step has no branch of positive weight");
         }
-        Self(Ok(Move::Branch(Branches::Words(kept))))
+        Self(Move::Branch(kept))
     }
 
     /// Each state is next with its chance. The chances must sum to exactly 1.
@@ -91,7 +86,7 @@ impl<S, O> Step<S, O> {
         }
         match integer_weights(&chances) {
             Ok(weights) => Self::big_weighted(weights.into_iter().zip(states).collect()),
-            Err(reason) => Self(Err(reason)),
+            Err(reason) => Self(Move::Fail(reason)),
         }
     }
 
@@ -102,12 +97,7 @@ impl<S, O> Step<S, O> {
             return Self::weighted(branches.into_iter().filter_map(narrow));
         }
         branches.retain(|(weight, _)| !weight.is_zero());
-        Self(Ok(Move::Branch(Branches::Big(branches))))
-    }
-
-    #[inline]
-    pub(crate) fn into_move(self) -> Result<Move<S, O>, String> {
-        self.0
+        Self(Move::BigBranch(branches))
     }
 
     fn too_large() -> Self {

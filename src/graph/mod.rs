@@ -122,20 +122,23 @@ impl Graph {
     #[inline]
     pub(crate) fn push_row(
         &mut self,
-        row: &mut Vec<(StateId, u128)>,
+        row: &mut Vec<(StateId, u64)>,
         memory: &mut Held<'_>,
+        meter: &Meter,
     ) -> Result<(), Error> {
-        merge_repeats(row);
-        let mut common = 0;
-        for &(_, weight) in &*row {
-            // Only a sum of weights can pass a word; such a row need not be in lowest terms.
-            common = u64::try_from(weight).map_or(1, |weight| gcd_u64(common, weight));
-            if common == 1 {
-                break;
-            }
+        if row.iter().try_fold(0u64, |total, &(_, weight)| total.checked_add(weight)).is_none() {
+            return self.push_big_row(
+                row.iter().map(|&(target, weight)| (target, weight.into())).collect(),
+                memory,
+                meter,
+            );
         }
+        merge_repeats(row);
+        let common = row
+            .iter()
+            .fold(0, |common, &(_, weight)| if common == 1 { 1 } else { gcd_u64(common, weight) });
         for &(target, weight) in &*row {
-            let weight = if common == 1 { weight } else { u128::from(weight as u64 / common) };
+            let weight = if common == 1 { weight } else { weight / common };
             match u32::try_from(weight) {
                 Ok(weight) if weight < LARGE => {
                     memory.push(&mut self.edges, Edge { target, weight })?
@@ -200,6 +203,11 @@ impl Graph {
 pub(crate) fn merge_repeats<W: for<'a> std::ops::AddAssign<&'a W>>(row: &mut Vec<(u32, W)>) {
     if row.is_sorted_by(|a, b| a.0 < b.0) {
         return;
+    }
+    if let [first, second] = &mut row[..]
+        && first.0 > second.0
+    {
+        return std::mem::swap(first, second);
     }
     row.sort_unstable_by_key(|&(key, _)| key);
     row.dedup_by(|repeat, kept| {

@@ -10,16 +10,19 @@ const OVERHEAD: u64 = 20;
 /// The size up to which multiplication is quadratic.
 const SCHOOLBOOK_WORDS: u64 = 48;
 
+#[inline]
 pub(crate) fn words(number: &UBig) -> u64 {
     number.bit_len() as u64 / 64 + 1
 }
 
 /// The memory of a number of this many words, with its allocation's slack.
+#[inline]
 pub(crate) fn bytes(words: u64) -> u64 {
     let heap = if words <= 2 { 0 } else { words.saturating_mul(9).saturating_add(32) };
     heap.saturating_add(24)
 }
 
+#[inline]
 pub(crate) fn product(a: u64, b: u64) -> u64 {
     let (short, long) = (a.min(b), a.max(b));
     let per_word =

@@ -22,6 +22,7 @@ const LEHMER_BITS: usize = 4096;
 
 type Spend<'a, E> = &'a dyn Fn(u64) -> Result<(), E>;
 
+#[inline]
 pub(crate) fn gcd_u64(a: u64, b: u64) -> u64 {
     if a == 0 || b == 0 { a | b } else { a.gcd(b) }
 }

@@ -56,16 +56,18 @@ impl From<&UBig> for Natural {
         let limb = |words: &[Word]| {
             (0..).zip(words).fold(0, |limb, (i, &word)| limb | u64::from(word) << (i * Word::BITS))
         };
-        Self { limbs: number.as_words().chunks(WORDS_PER_LIMB).map(limb).collect() }
+        let (whole, rest) = number.as_words().as_chunks::<WORDS_PER_LIMB>();
+        let last = (!rest.is_empty()).then(|| limb(rest));
+        Self { limbs: whole.iter().map(|words| limb(words)).chain(last).collect() }
     }
 }
 
 impl Natural {
     pub(crate) fn to_ubig(&self) -> UBig {
-        let word = |i: usize| {
-            (self.limbs[i / WORDS_PER_LIMB] >> ((i % WORDS_PER_LIMB) as u32 * Word::BITS)) as Word
+        let words = |&limb: &u64| -> [Word; WORDS_PER_LIMB] {
+            std::array::from_fn(|i| (limb >> (i as u32 * Word::BITS)) as Word)
         };
-        UBig::from_words(&(0..self.limbs.len() * WORDS_PER_LIMB).map(word).collect::<Vec<_>>())
+        UBig::from_words(&self.limbs.iter().flat_map(words).collect::<Vec<_>>())
     }
 
     #[inline]
@@ -97,10 +99,13 @@ impl Natural {
         match by {
             Multiplier::Word(0) => {}
             Multiplier::Word(word) => self.add_word_product(other, word),
-            Multiplier::Big(number) => {
-                self.add_word_product(&Self::from(&(other.to_ubig() * number)), 1)
-            }
+            Multiplier::Big(number) => self.add_big_product(other, number),
         }
+    }
+
+    #[inline(never)]
+    fn add_big_product(&mut self, other: &Self, by: &UBig) {
+        self.add_word_product(&Self::from(&(other.to_ubig() * by)), 1);
     }
 
     #[inline]

@@ -1,14 +1,13 @@
 //! Who beats whom, in a game that is not drawn.
 
-use std::collections::BTreeMap;
-
 use dashu_int::UBig;
+use foldhash::HashMap;
 
 use super::Player;
 use crate::number::Fraction;
 
 /// A team, or one of its players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Side {
     Team(usize),
     Player(Player),
@@ -30,42 +29,49 @@ impl Side {
 pub(super) struct Matchups {
     /// By team and player; empty if all are equal.
     strengths: Vec<Vec<UBig>>,
-    /// The first side's chance against the second. Each pair is here both ways round.
-    head_to_head: BTreeMap<[Side; 2], Fraction>,
+    by_team: HeadToHead,
+    by_player: HeadToHead,
 }
+
+/// Two sides' chances against each other, as weights. Each pair is here both ways round.
+type HeadToHead = HashMap<[Side; 2], [UBig; 2]>;
 
 impl Matchups {
     pub(super) fn rated(strengths: Vec<Vec<UBig>>) -> Self {
-        Self { strengths, head_to_head: BTreeMap::new() }
+        Self { strengths, ..Self::default() }
     }
 
     #[inline]
     pub(super) fn is_even(&self) -> bool {
-        self.strengths.is_empty() && self.head_to_head.is_empty()
+        self.strengths.is_empty() && self.by_team.is_empty() && self.by_player.is_empty()
     }
 
     /// Sets the first side's chance, or gives the different one that it already has.
     pub(super) fn set(&mut self, [a, b]: [Side; 2], chance: &Fraction) -> Result<(), Fraction> {
-        let stored = self.head_to_head.entry([a, b]).or_insert_with(|| chance.clone());
-        if stored != chance {
-            return Err(stored.clone());
+        let table =
+            if matches!(a, Side::Team(_)) { &mut self.by_team } else { &mut self.by_player };
+        let given = [chance.magnitude(), chance.complement().magnitude()];
+        let [wins, loses] = table.entry([a, b]).or_insert_with(|| given.clone()).clone();
+        if given.each_ref() != [&wins, &loses] {
+            return Err(Fraction::from_parts(wins.clone(), wins + loses));
         }
-        self.head_to_head.insert([b, a], chance.complement());
+        table.insert([b, a], [loses, wins]);
         Ok(())
     }
 
     /// The two players' chances, as weights. The most particular rule decides.
     #[inline]
-    pub(super) fn weights(&self, players: [Player; 2]) -> [UBig; 2] {
-        let set = |sides| self.head_to_head.get(&sides);
-        if let Some(chance) = set(players.map(Side::Player))
-            .or_else(|| set(players.map(|player| Side::Team(player.team))))
+    pub(super) fn weights(&self, [a, b]: [Player; 2]) -> [&UBig; 2] {
+        static EVEN: UBig = UBig::ONE;
+        let by_player = self.by_player.get(&[Side::Player(a), Side::Player(b)]);
+        if let Some([wins, loses]) =
+            by_player.or_else(|| self.by_team.get(&[Side::Team(a.team), Side::Team(b.team)]))
         {
-            return [chance.magnitude(), chance.denominator() - chance.magnitude()];
+            return [wins, loses];
         }
         let strength = |player: Player| {
-            self.strengths.get(player.team).map_or(UBig::ONE, |team| team[player.number].clone())
+            self.strengths.get(player.team).map_or(&EVEN, |team| &team[player.number])
         };
-        [strength(players[0]), strength(players[1])]
+        [strength(a), strength(b)]
     }
 }

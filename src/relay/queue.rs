@@ -118,9 +118,12 @@ impl Position {
                 };
                 Self(Queue::Short([first, second, then, last]))
             }
-            Queue::Long(ref seats) => {
-                Self::new([&[winner], &seats[2..], back.as_slice()].concat(), ordered)
-            }
+            Queue::Long(ref seats) => Self::long_after_win(winner, &seats[2..], back, ordered),
         }
+    }
+
+    #[inline(never)]
+    fn long_after_win(winner: Seat, waiting: &[Seat], back: Option<Seat>, ordered: bool) -> Self {
+        Self::new([&[winner], waiting, back.as_slice()].concat(), ordered)
     }
 }

@@ -116,7 +116,7 @@ impl Relay {
         };
         let players = [self.player(first), self.player(second)];
         let [first_wins, second_wins] = self.matchups.weights(players);
-        let draws = self.draw_chance.magnitude() * (&first_wins + &second_wins);
+        let draws = self.draw_chance.magnitude() * (first_wins + second_wins);
         let decided = self.draw_chance.denominator() - self.draw_chance.magnitude();
         let win = |players, winner, loser| Bout {
             players,
@@ -152,19 +152,17 @@ impl Relay {
         openings.into_iter().flat_map(scaled).collect()
     }
 
-    /// Whether this relay could have made the position.
+    /// Whether this relay could have made this queue.
     #[inline]
-    fn knows(&self, position: &Position) -> bool {
+    fn knows(&self, seats: &[Seat]) -> bool {
         let fits = |&seat: &Seat| {
             let (team, left) = self.seating.read(seat);
             left > 0 && self.sizes.get(team).is_some_and(|&size| left <= size)
         };
-        match position.seats() {
-            [] => matches!(self.opening, Opening::Lot),
-            seats => seats.iter().all(fits),
-        }
+        if seats.is_empty() { matches!(self.opening, Opening::Lot) } else { seats.iter().all(fits) }
     }
 
+    #[inline(never)]
     fn any_step(&self, position: &Position) -> Step<Position, usize> {
         Step::big_weighted(
             self.results(position).into_iter().map(|(weight, bout)| (weight, bout.after)).collect(),
@@ -186,24 +184,23 @@ impl Game for Relay {
 
     #[inline]
     fn step(&self, position: &Position) -> Step<Position, usize> {
-        if !self.knows(position) {
-            return Step::fail("this relay cannot play it");
-        }
-        let (first, second) = match *position.seats() {
+        let seats = position.seats();
+        let (first, second) = match *seats {
+            _ if !self.knows(seats) => return Step::fail("this relay cannot play it"),
             [champion] => return Step::end(self.seating.read(champion).0),
             [first, second, ..] if self.draw_chance.is_zero() => (first, second),
             _ => return self.any_step(position),
         };
         // The usual game, with two results and small weights, needs none of a `Bout`'s detail.
-        let weights = if self.matchups.is_even() {
-            [Ok(1), Ok(1)]
+        let (first_wins, second_wins) = if self.matchups.is_even() {
+            (1, 1)
         } else {
-            self.matchups
-                .weights([self.player(first), self.player(second)])
-                .each_ref()
-                .map(u64::try_from)
+            let [wins, loses] = self.matchups.weights([self.player(first), self.player(second)]);
+            let (Ok(wins), Ok(loses)) = (wins.try_into(), loses.try_into()) else {
+                return self.any_step(position);
+            };
+            (wins, loses)
         };
-        let [Ok(first_wins), Ok(second_wins)] = weights else { return self.any_step(position) };
         let after = |winner, loser| {
             position.after_win(winner, self.seating.reduced(loser), self.is_ordered())
         };
@@ -215,7 +212,7 @@ impl Game for Relay {
     }
 
     fn describe(&self, position: &Position) -> String {
-        if !self.knows(position) {
+        if !self.knows(position.seats()) {
             return "a position of another relay".into();
         }
         let words = |&seat: &Seat| {

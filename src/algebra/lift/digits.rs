@@ -4,7 +4,7 @@ use dashu_int::ops::DivRem;
 use dashu_int::{Sign, UBig};
 
 use super::SparseRow;
-use super::modulus::{dot, gather};
+use super::modulus::{Quad, dot, gather};
 use crate::error::Error;
 use crate::limits::{Held, Meter};
 use crate::number::cost::{self, words};
@@ -100,6 +100,12 @@ impl<'m> History<'m> {
         }
     }
 
+    pub(super) fn is_blank(&self) -> bool {
+        let blank =
+            |window: &[i64]| window[self.newest..][..self.depth].iter().all(|&digit| digit == 0);
+        self.depth == 0 || self.digits.chunks_exact(2 * self.depth).all(blank)
+    }
+
     fn of(&self, unknown: u32) -> &[i64] {
         &self.digits[2 * self.depth * unknown as usize + self.newest..]
     }
@@ -108,8 +114,7 @@ impl<'m> History<'m> {
 /// A sparse matrix whose entries are split into their lowest digit and the higher ones.
 pub(super) struct DigitMatrix<'m> {
     row_starts: Vec<usize>,
-    columns: Vec<u32>,
-    lowest: Vec<i64>,
+    lowest: Vec<Quad>,
     /// Row, column and higher digits of the entries that have any.
     long_entries: Vec<(u32, u32, Vec<i64>)>,
     _memory: Held<'m>,
@@ -124,8 +129,8 @@ impl<'m> DigitMatrix<'m> {
         meter: &'m Meter,
     ) -> Result<Self, Error> {
         let mut memory = meter.hold(0)?;
-        let (mut row_starts, mut columns, mut lowest, mut long_entries) =
-            (vec![0], Vec::new(), Vec::new(), Vec::new());
+        let (mut row_starts, mut lowest, mut long_entries) = (vec![0], Vec::new(), Vec::new());
+        let mut row_digits = Vec::new();
         let prime = i64::try_from(radix.square(0)).unwrap_or(i64::MAX);
         for (row, entries) in (0..).zip(rows) {
             meter.spend(10 * entries.len() as u64)?;
@@ -144,12 +149,13 @@ impl<'m> DigitMatrix<'m> {
                         digits[0]
                     }
                 };
-                memory.push(&mut columns, column)?;
-                memory.push(&mut lowest, digit)?;
+                row_digits.push((column, digit));
             }
-            memory.push(&mut row_starts, columns.len())?;
+            memory.add(8 + 2 * (entries.len().div_ceil(4) * size_of::<Quad>()) as u64)?;
+            Quad::append(&mut lowest, row_digits.drain(..));
+            row_starts.push(lowest.len());
         }
-        Ok(Self { row_starts, columns, lowest, long_entries, _memory: memory })
+        Ok(Self { row_starts, lowest, long_entries, _memory: memory })
     }
 
     /// The most higher digits of any entry.
@@ -160,20 +166,18 @@ impl<'m> DigitMatrix<'m> {
     /// The work of one product with a vector of digits.
     pub(super) fn work(&self) -> u64 {
         let higher: usize = self.long_entries.iter().map(|(.., digits)| 8 + digits.len()).sum();
-        (self.lowest.len() + higher + 4 * self.row_starts.len()) as u64
+        (4 * self.lowest.len() + higher + 4 * self.row_starts.len()) as u64
     }
 
-    pub(super) fn lowest_digits(&self, row: usize) -> impl Iterator<Item = (usize, i64)> {
-        (self.row_starts[row]..self.row_starts[row + 1])
-            .map(|entry| (self.columns[entry] as usize, self.lowest[entry]))
-    }
-
-    /// Each row's lowest digits times the unknowns' present ones.
     #[inline]
-    pub(super) fn present_products(&self, unknowns: &[i64]) -> impl Iterator<Item = i128> {
-        self.row_starts.windows(2).map(|row| {
-            gather(&self.lowest[row[0]..row[1]], &self.columns[row[0]..row[1]], unknowns)
-        })
+    pub(super) fn lowest_digits(&self, row: usize) -> &[Quad] {
+        &self.lowest[self.row_starts[row]..self.row_starts[row + 1]]
+    }
+
+    /// A row's lowest digits times the unknowns' present ones.
+    #[inline]
+    pub(super) fn present_product(&self, row: usize, unknowns: &[i64]) -> i128 {
+        gather(self.lowest_digits(row), unknowns)
     }
 
     /// What the higher digits and the unknowns' earlier ones give this place, and in which row.

@@ -1,7 +1,7 @@
 //! Sparse LU factors modulo the prime, and solving with them.
 
 use super::digits::DigitMatrix;
-use super::modulus::{Modulus, dot, gather, wide};
+use super::modulus::{Modulus, Quad, dot, gather, wide};
 use crate::algebra::schedule::Schedule;
 use crate::error::Error;
 use crate::limits::{Held, Meter, Stage};
@@ -31,15 +31,46 @@ impl Shape {
         }
         shape
     }
+
+    /// The most products that factoring or solving adds up for one entry.
+    pub(super) fn longest_sum(&self) -> u64 {
+        let scattered = self.lower.iter().chain(&self.upper).map(Vec::len).max().unwrap_or(0);
+        (scattered + self.lower.len() - self.dense_from) as u64
+    }
 }
 
 /// Rows that have some scattered entries, and then a run of adjacent ones.
-#[derive(Default)]
 struct Triangle {
-    /// For each row: how many entries are scattered, and how many there are in all.
-    lengths: Vec<(u32, u32)>,
-    columns: Vec<u32>,
-    values: Vec<i64>,
+    /// Where each row starts, in `scattered` and in `runs`.
+    starts: Vec<(usize, usize)>,
+    scattered: Vec<Quad>,
+    runs: Vec<i64>,
+}
+
+impl Triangle {
+    fn with_room(rows: &[Vec<u32>], dense: usize, memory: &mut Held<'_>) -> Result<Self, Error> {
+        let quads: usize = rows.iter().map(|row| row.len().div_ceil(4)).sum();
+        let runs = dense as u64 * dense.saturating_sub(1) as u64 / 2;
+        memory.add(quads as u64 * size_of::<Quad>() as u64 + 8 * runs)?;
+        Ok(Self {
+            starts: vec![(0, 0)],
+            scattered: Vec::with_capacity(quads),
+            runs: Vec::with_capacity(runs as usize),
+        })
+    }
+
+    /// `values` has one for each of the columns, and then the run.
+    fn push(&mut self, columns: &[u32], mut values: impl Iterator<Item = i64>) {
+        Quad::append(&mut self.scattered, columns.iter().copied().zip(values.by_ref()));
+        self.runs.extend(values);
+        self.starts.push((self.scattered.len(), self.runs.len()));
+    }
+
+    #[inline]
+    fn row(&self, row: usize) -> (&[Quad], &[i64]) {
+        let (start, end) = (self.starts[row], self.starts[row + 1]);
+        (&self.scattered[start.0..end.0], &self.runs[start.1..end.1])
+    }
 }
 
 /// Both triangles are negated, divided by their row's pivot and multiplied by `R`, so that each
@@ -79,66 +110,42 @@ impl<'m> Factors<'m> {
     ) -> Result<Option<Self>, Error> {
         let (size, dense_from) = (shape.lower.len(), shape.dense_from);
         let stage = meter.enter(Stage::Factoring, Some(size as u64))?;
-        let run = (size - dense_from) as u64 * (size - dense_from).saturating_sub(1) as u64 / 2;
-        let mut memory = meter.hold(64 * size as u64)?;
-        let mut triangle = |rows: &[Vec<u32>]| {
-            let scattered: usize = rows.iter().map(Vec::len).sum();
-            memory.add(12 * scattered as u64 + 8 * run)?;
-            Ok(Triangle {
-                columns: rows.concat(),
-                values: Vec::with_capacity(scattered + run as usize),
-                ..Triangle::default()
-            })
-        };
-        let (mut lower, mut upper) = (triangle(&shape.lower)?, triangle(&shape.upper)?);
+        let mut memory = meter.hold(80 * size as u64)?;
+        let mut lower = Triangle::with_room(&shape.lower, size - dense_from, &mut memory)?;
+        let mut upper = Triangle::with_room(&shape.upper, size - dense_from, &mut memory)?;
         let mut inverse_pivots = Vec::with_capacity(size);
-        let mut upper_starts = vec![0];
+        // The row at hand, as it is; taking an entry out divides it by `R`.
         let mut sums = vec![0i128; size];
+        let take =
+            |sums: &mut [i128], column: usize| modulus.reduce(std::mem::take(&mut sums[column]));
+        let mut eliminated = Vec::new();
 
         for row in 0..size {
-            for (column, value) in matrix.lowest_digits(row) {
-                sums[column] = value.into();
-            }
-            // `sums` holds the row as it is; taking an entry out divides it by `R`.
-            let take = |sums: &mut [i128], column: usize| {
-                modulus.reduce(std::mem::take(&mut sums[column]))
-            };
-            let first_lower = lower.values.len();
+            scatter(&mut sums, matrix.lowest_digits(row), 1);
             for pivot in shape.lower[row].iter().map(|&pivot| pivot as usize).chain(dense_from..row)
             {
-                let entry = take(&mut sums, pivot);
-                let values = &upper.values[upper_starts[pivot]..upper_starts[pivot + 1]];
-                meter.spend(10 + values.len() as u64)?;
-                if pivot < dense_from {
-                    for (&column, &value) in shape.upper[pivot].iter().zip(values) {
-                        sums[column as usize] += wide(entry, value);
-                    }
-                } else {
-                    sums[pivot + 1..]
-                        .iter_mut()
-                        .zip(values)
-                        .for_each(|(sum, &value)| *sum += wide(entry, value));
-                }
-                lower.values.push(entry);
+                let (entry, (scattered, run)) = (take(&mut sums, pivot), upper.row(pivot));
+                meter.spend((10 + 4 * scattered.len() + run.len()) as u64)?;
+                scatter(&mut sums, scattered, entry);
+                sums[pivot + 1..]
+                    .iter_mut()
+                    .zip(run)
+                    .for_each(|(sum, &value)| *sum += wide(entry, value));
+                eliminated.push(entry);
             }
             let Some(inverse) = modulus.invert(take(&mut sums, row)) else { return Ok(None) };
-            let scale = -modulus.times_r(modulus.times_r(inverse));
-            for value in &mut lower.values[first_lower..] {
-                *value = modulus.multiply(*value, scale);
-            }
-            let run = if row < dense_from { 0..0 } else { row + 1..size };
-            for column in shape.upper[row].iter().map(|&column| column as usize).chain(run) {
-                upper.values.push(modulus.multiply(take(&mut sums, column), scale));
-            }
             inverse_pivots.push(modulus.times_r(inverse));
-            lower
-                .lengths
-                .push((shape.lower[row].len() as u32, (lower.values.len() - first_lower) as u32));
-            upper.lengths.push((
-                shape.upper[row].len() as u32,
-                (upper.values.len() - upper_starts[row]) as u32,
-            ));
-            upper_starts.push(upper.values.len());
+            let scale = -modulus.times_r(inverse_pivots[row]);
+            lower.push(
+                &shape.lower[row],
+                eliminated.drain(..).map(|entry| modulus.multiply(entry, scale)),
+            );
+            let run = if row < dense_from { 0..0 } else { row + 1..size };
+            let columns = shape.upper[row].iter().map(|&column| column as usize).chain(run);
+            upper.push(
+                &shape.upper[row],
+                columns.map(|column| modulus.multiply(take(&mut sums, column), scale)),
+            );
             stage.advance(1);
         }
         Ok(Some(Self { modulus, dense_from, lower, upper, inverse_pivots, _memory: memory }))
@@ -147,31 +154,26 @@ impl<'m> Factors<'m> {
     /// Sets `unknowns` to the solution modulo the prime for this right-hand side.
     pub(super) fn solve(&self, side: &[i128], unknowns: &mut [i64]) {
         let modulus = self.modulus;
-        let (mut columns, mut values) = (&self.lower.columns[..], &self.lower.values[..]);
-        for (row, &(scattered, all)) in self.lower.lengths.iter().enumerate() {
-            let (row_columns, row_values);
-            (row_columns, columns) = columns.split_at(scattered as usize);
-            (row_values, values) = values.split_at(all as usize);
-            let sum = wide(modulus.reduce(side[row]), self.inverse_pivots[row])
-                + row_sum(row_values, row_columns, unknowns, self.dense_from);
-            unknowns[row] = modulus.reduce(sum);
+        for (row, (&side, &inverse)) in side.iter().zip(&self.inverse_pivots).enumerate() {
+            let (scattered, run) = self.lower.row(row);
+            let known = gather(scattered, unknowns) + dot(run, &unknowns[self.dense_from..]);
+            unknowns[row] = modulus.reduce(wide(modulus.reduce(side), inverse) + known);
         }
         let r = modulus.times_r(1);
-        let (mut columns, mut values) = (&self.upper.columns[..], &self.upper.values[..]);
-        for (row, &(scattered, all)) in self.upper.lengths.iter().enumerate().rev() {
-            let (row_columns, row_values);
-            (columns, row_columns) = columns.split_at(columns.len() - scattered as usize);
-            (values, row_values) = values.split_at(values.len() - all as usize);
-            unknowns[row] = modulus.reduce(
-                wide(unknowns[row], r) + row_sum(row_values, row_columns, unknowns, row + 1),
-            );
+        for row in (0..unknowns.len()).rev() {
+            let (scattered, run) = self.upper.row(row);
+            // Backward within the row too, so that memory is read in one direction.
+            let known = gather(scattered.iter().rev(), unknowns) + dot(run, &unknowns[row + 1..]);
+            unknowns[row] = modulus.reduce(wide(unknowns[row], r) + known);
         }
     }
 }
 
 #[inline]
-fn row_sum(values: &[i64], columns: &[u32], unknowns: &[i64], run_from: usize) -> i128 {
-    let (scattered, run) = values.split_at(columns.len());
-    let sum = gather(scattered, columns, unknowns);
-    if run.is_empty() { sum } else { sum + dot(run, &unknowns[run_from..]) }
+fn scatter(sums: &mut [i128], quads: &[Quad], by: i64) {
+    for quad in quads {
+        for (column, value) in quad.entries() {
+            sums[column] += wide(by, value);
+        }
+    }
 }

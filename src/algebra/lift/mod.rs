@@ -25,6 +25,9 @@ pub(super) type SparseRow = Vec<(u32, IBig)>;
 /// Lifting does this many times the work of a failed proof before it tries another.
 const LIFTING_PER_PROOF: u64 = 8;
 
+/// This many values mostly have the whole denominator between them.
+const SAMPLE: usize = 8;
+
 /// What is asked of a system `A`.
 pub(super) struct Query<'a> {
     /// One right-hand side `b` for each lane: `A x₀ = b₀`, and `A x₁ = b₁ + coupling ∘ x₀`.
@@ -59,6 +62,16 @@ struct Lane<'m> {
     history: History<'m>,
     readout_carries: Vec<i128>,
     readout_digits: Vec<Vec<i64>>,
+}
+
+impl Lane<'_> {
+    /// Whether all digits from this place on are 0. If so, the digits so far are a whole-number
+    /// solution: the residual, which is exact, has substituted them into every equation.
+    fn is_spent(&self, place: usize) -> bool {
+        self.residual.iter().chain(&self.readout_carries).all(|&left| left == 0)
+            && self.side.iter().all(|(_, digits)| digits.len() <= place)
+            && self.history.is_blank()
+    }
 }
 
 impl<'m> Lifter<'m> {
@@ -96,7 +109,7 @@ impl<'m> Lifter<'m> {
             most_terms(equations.iter().chain(query.readouts)) + most_terms(coupling.iter());
 
         // A pivot is a ratio of minors, and only the few primes that divide one make it vanish.
-        for modulus in Modulus::candidates(terms.max(order.len() as u64)) {
+        for modulus in Modulus::candidates(terms.max(shape.longest_sum())) {
             let mut radix = Radix::new(modulus.prime);
             let matrix = DigitMatrix::new(
                 order.iter().map(|&row| &equations[row as usize]),
@@ -126,47 +139,78 @@ impl<'m> Lifter<'m> {
 
     /// The readouts of lane 0, then those of lane 1.
     pub(super) fn solve(&mut self, query: &Query<'_>) -> Result<Solution, Error> {
-        let meter = self.meter;
-        let digits_for = |bits: usize| bits.div_ceil(self.modulus.prime.ilog2() as usize);
-        let least =
-            (query.bounds.least_bits() + 1).div_ceil(self.modulus.prime.ilog2() as usize + 1);
-        let sure = digits_for(query.bounds.sure_bits());
-        let work = query.sides.len() as u64
-            * (self.solving_work
-                + self.matrix.work()
-                + self.coupling.work()
-                + self.readouts.work());
-        meter.foresee(work.saturating_mul(least as u64))?;
-        let stage = meter.enter(Stage::Lifting, Some(sure as u64))?;
-        let values = (query.sides.len() * query.readouts.len()) as u64;
-        let mut memory = meter.hold(0)?;
-        let mut lanes = Vec::new();
-        for side in query.sides {
-            memory
-                .add(side.iter().map(|number| 24 + 3 * cost::bytes(cost::words(number))).sum())?;
-            lanes.push(self.lane(side, query.readouts.len())?);
+        let values = query.sides.len() * query.readouts.len();
+        let length = query.bounds.sure_bits() as u64 / 64;
+        let proving = (values.saturating_sub(SAMPLE) as u64)
+            .saturating_mul(3 * cost::product(length, length));
+        if proving < length.saturating_mul(self.work_per_digit(query)) {
+            return self.lift(query, values);
         }
+        // Each value costs a long multiplication by the denominator. For this many it is cheaper to
+        // learn the denominator from a few, and to lift again with the sides multiplied by it.
+        let scale = self.lift(query, SAMPLE)?.denominator;
+        let _memory = self.meter.hold(
+            query.sides.iter().flatten().filter(|number| !number.is_zero()).count() as u64
+                * cost::bytes(length),
+        )?;
+        let sides: Vec<Vec<UBig>> = query
+            .sides
+            .iter()
+            .map(|side| side.iter().map(|number| number * &scale).collect())
+            .collect();
+        let scaled = self
+            .lift(&Query { sides: &sides, bounds: query.bounds.times(&scale), ..*query }, values)?;
+        Ok(Solution { denominator: scaled.denominator * scale, ..scaled })
+    }
 
-        let (mut place, mut goal) = (0, least + 1);
+    fn work_per_digit(&self, query: &Query<'_>) -> u64 {
+        query.sides.len() as u64
+            * (self.solving_work + self.matrix.work() + self.coupling.work() + self.readouts.work())
+    }
+
+    /// Finds the first `values` of the readouts.
+    fn lift(&mut self, query: &Query<'_>, values: usize) -> Result<Solution, Error> {
+        let (meter, work) = (self.meter, self.work_per_digit(query));
+        let digit_bits = self.modulus.prime.ilog2() as usize;
+        let mut goal = query.bounds.least_bits() / (digit_bits + 1) + 2;
+        meter.foresee(work.saturating_mul(goal as u64))?;
+        let stage = meter
+            .enter(Stage::Lifting, Some((query.bounds.sure_bits() / digit_bits + 2) as u64))?;
+        let mut memory = meter.hold(
+            query.sides.iter().flatten().map(|number| 3 * cost::bytes(cost::words(number))).sum(),
+        )?;
+        let mut lanes = query
+            .sides
+            .iter()
+            .map(|side| self.lane(side, query.readouts.len()))
+            .collect::<Result<Vec<_>, _>>()?;
+        let bytes_per_digit = 24 * (lanes.len() * query.readouts.len() + 8) as u64;
+
+        let mut place = 0;
         loop {
-            memory.add(((values + 8) * 24).saturating_mul((goal - place) as u64))?;
-            for place in place..goal {
+            memory.add(bytes_per_digit.saturating_mul((goal - place) as u64))?;
+            let mut exact = false;
+            while place < goal && !exact {
                 meter.spend(work)?;
                 self.next_digits(&mut lanes, place);
+                place += 1;
+                exact = lanes.iter().all(|lane| lane.is_spent(place));
                 stage.advance(1);
             }
-            place = goal;
             let (before, modulus) = (meter.work(), self.radix.power(place));
-            let residues = lanes
-                .iter()
-                .flat_map(|lane| &lane.readout_digits)
-                .map(|digits| self.radix.join(digits, meter));
+            let digits = lanes.iter().flat_map(|lane| &lane.readout_digits).take(values);
+            let residues = digits.map(|digits| self.radix.join(digits, meter));
+            if exact {
+                return Ok(Solution {
+                    numerators: residues.collect::<Result<_, _>>()?,
+                    denominator: UBig::ONE,
+                });
+            }
             if let Some(solution) = proof::prove(residues, &modulus, query.bounds, meter)? {
                 return Ok(solution);
             }
             let pause = (LIFTING_PER_PROOF * (meter.work() - before) / work) as usize;
-            let to_sure = query.bounds.sure_bits().saturating_sub(modulus.bit_len())
-                / self.modulus.prime.ilog2() as usize;
+            let to_sure = query.bounds.sure_bits().saturating_sub(modulus.bit_len()) / digit_bits;
             goal += pause.max(place / 32).min(to_sure) + 1;
         }
     }
@@ -212,11 +256,10 @@ impl<'m> Lifter<'m> {
             lane.residual[row] -= product;
         }
         self.factors.solve(&lane.residual, &mut lane.unknowns);
-        for (residual, product) in
-            lane.residual.iter_mut().zip(self.matrix.present_products(&lane.unknowns))
-        {
-            debug_assert_eq!((*residual - product) % i128::from(modulus.prime), 0);
-            *residual = modulus.divide(*residual - product);
+        for (row, residual) in lane.residual.iter_mut().enumerate() {
+            let left = *residual - self.matrix.present_product(row, &lane.unknowns);
+            debug_assert_eq!(left % i128::from(modulus.prime), 0);
+            *residual = modulus.divide(left);
         }
         add_products(&mut lane.readout_carries, &self.readouts, &lane.unknowns, &lane.history);
         for (carry, digits) in lane.readout_carries.iter_mut().zip(&mut lane.readout_digits) {
@@ -233,8 +276,8 @@ fn add_products(
     unknowns: &[i64],
     history: &History<'_>,
 ) {
-    for (sum, product) in sums.iter_mut().zip(matrix.present_products(unknowns)) {
-        *sum += product;
+    for (row, sum) in sums.iter_mut().enumerate() {
+        *sum += matrix.present_product(row, unknowns);
     }
     for (row, product) in matrix.past_products(history) {
         sums[row] += product;

@@ -97,6 +97,9 @@ pub(super) fn wide(a: i64, b: i64) -> i128 {
 
 #[inline]
 pub(super) fn dot(a: &[i64], b: &[i64]) -> i128 {
+    if a.is_empty() {
+        return 0;
+    }
     // Two sums, so that neither waits for its own carry.
     let length = a.len().min(b.len());
     let ((a_fours, a_rest), (b_fours, b_rest)) =
@@ -109,8 +112,39 @@ pub(super) fn dot(a: &[i64], b: &[i64]) -> i128 {
     even + odd + a_rest.iter().zip(b_rest).map(|(&a, &b)| wide(a, b)).sum::<i128>()
 }
 
-/// The dot product of `values` with the entries of `vector` at `columns`.
-#[inline]
-pub(super) fn gather(values: &[i64], columns: &[u32], vector: &[i64]) -> i128 {
-    values.iter().zip(columns).map(|(&value, &column)| wide(value, vector[column as usize])).sum()
+/// Scattered entries are stored four at a time, padded with zeros, for a loop with few branches.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Quad {
+    pub(super) values: [i64; 4],
+    pub(super) columns: [u32; 4],
+}
+
+impl Quad {
+    pub(super) fn append(quads: &mut Vec<Self>, entries: impl Iterator<Item = (u32, i64)>) {
+        for (i, (column, value)) in entries.enumerate() {
+            if i % 4 == 0 {
+                quads.push(Self { values: [0; 4], columns: [column; 4] });
+            }
+            let last = quads.len() - 1;
+            (quads[last].columns[i % 4], quads[last].values[i % 4]) = (column, value);
+        }
+    }
+
+    #[inline]
+    pub(super) fn entries(&self) -> [(usize, i64); 4] {
+        std::array::from_fn(|i| (self.columns[i] as usize, self.values[i]))
+    }
+}
+
+/// The dot product of scattered entries with a vector.
+#[inline(always)]
+#[allow(clippy::inline_always, reason = "rows are short, and a call costs as much as one")]
+pub(super) fn gather<'q>(quads: impl IntoIterator<Item = &'q Quad>, vector: &[i64]) -> i128 {
+    let (mut even, mut odd) = (0, 0);
+    for quad in quads {
+        let term = |i: usize| wide(quad.values[i], vector[quad.columns[i] as usize]);
+        even += term(0) + term(2);
+        odd += term(1) + term(3);
+    }
+    even + odd
 }

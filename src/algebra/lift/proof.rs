@@ -27,6 +27,11 @@ impl Bounds {
         Self { numerator_bits: bits(numerator), denominator_bits: bits(denominator) }
     }
 
+    /// The bounds for values that are `scale` times as large.
+    pub(super) fn times(self, scale: &UBig) -> Self {
+        Self { numerator_bits: self.numerator_bits + scale.bit_len(), ..self }
+    }
+
     /// A modulus this long always gives the answer.
     pub(super) fn sure_bits(self) -> usize {
         self.numerator_bits + self.denominator_bits + 3

@@ -136,6 +136,7 @@ impl Zero for Fraction {
         Self::zero()
     }
 
+    #[inline]
     fn is_zero(&self) -> bool {
         self.numerator.is_zero()
     }
