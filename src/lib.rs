@@ -49,6 +49,25 @@ pub use num_rational::BigRational;
 pub use number::Fraction;
 pub use solver::{Solver, simulate, solve};
 
+/// The manual. These are the pages under `docs/`, and their code runs as doctests.
+#[cfg(any(doc, doctest))]
+pub mod guide {
+    #[doc = include_str!("../docs/your-own-game.md")]
+    pub mod your_own_game {}
+    #[doc = include_str!("../docs/relay.md")]
+    pub mod relay {}
+    #[doc = include_str!("../docs/pattern-race.md")]
+    pub mod pattern_race {}
+    #[doc = include_str!("../docs/limits.md")]
+    pub mod limits {}
+    #[cfg(feature = "serde")]
+    #[doc = include_str!("../docs/storage.md")]
+    pub mod storage {}
+    #[cfg(doctest)]
+    #[doc = include_str!("../README.md")]
+    pub mod readme {}
+}
+
 // The unit tests share the integration tests' games and oracle, which name the crate as users do.
 #[cfg(test)]
 extern crate self as whowins;

@@ -109,7 +109,11 @@ impl<const LANES: usize> OpenRow<LANES> {
             let added = times(&through, weight);
             match self.edges.binary_search_by_key(target, |&(target, _)| target) {
                 Ok(place) => {
-                    self.edges[place].1.iter_mut().zip(added).for_each(|(lane, more)| *lane += more)
+                    self.edges[place]
+                        .1
+                        .iter_mut()
+                        .zip(added)
+                        .for_each(|(lane, more)| *lane += more);
                 }
                 Err(place) => self.edges.insert(place, (*target, added)),
             }

@@ -131,7 +131,9 @@ impl<'m, const LANES: usize> Ledger<'m, LANES> {
                 while let Err(missing) = mass[lane].divide_exactly(divisor) {
                     let factor = self.with_some_to_spare(missing);
                     self.extend_denominator(factor.into())?;
-                    mass.iter_mut().for_each(|part| part.scale(Multiplier::Word(factor)));
+                    for part in &mut *mass {
+                        part.scale(Multiplier::Word(factor));
+                    }
                 }
                 Ok(())
             }

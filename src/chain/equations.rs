@@ -17,12 +17,12 @@ pub(super) fn write<G: Game>(chain: &Chain<G>, f: &mut Formatter<'_>) -> Result 
         write!(f, "P({name}) =")?;
         match model.graph.ending(state) {
             Some(Ending::Outcome(number)) => {
-                write!(f, " 1 for {}, else 0", contained(&model.labels[number as usize]))?
+                write!(f, " 1 for {}, else 0", contained(&model.labels[number as usize]))?;
             }
             Some(Ending::Draw) => write!(f, " 0 (a draw)")?,
             // These states' own equations would hold for any value.
             None if model.layout.slot(state) == model.layout.unfinished() => {
-                write!(f, " 0 (play never ends)")?
+                write!(f, " 0 (play never ends)")?;
             }
             None => {
                 for (i, (target, chance)) in chain.branches(state).enumerate() {

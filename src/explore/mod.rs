@@ -51,6 +51,7 @@ pub(crate) fn explore<'m, G: Game>(game: &G, meter: &'m Meter) -> Result<Explore
         rows: Vec::new(),
         branches: Vec::new(),
         row: Vec::new(),
+        batch_memory: meter.hold(0)?,
     };
     for outcome in game.outcomes() {
         explorer.number(&outcome)?;
@@ -87,6 +88,7 @@ struct Explorer<'g, 'm, G: Game> {
     rows: Vec<Row>,
     branches: Vec<(Key, u64, G::State)>,
     row: Vec<(StateId, u64)>,
+    batch_memory: Held<'m>,
 }
 
 impl<'m, G: Game> Explorer<'_, 'm, G> {
@@ -106,14 +108,17 @@ impl<'m, G: Game> Explorer<'_, 'm, G> {
                 Move::Branch(branches) => {
                     let row = Row::Words(branches.len());
                     for (weight, state) in branches.drain(..) {
-                        self.branches.push((Key::of(&state), weight, state));
+                        self.batch_memory
+                            .push(&mut self.branches, (Key::of(&state), weight, state))?;
                     }
                     row
                 }
                 Move::BigBranch(branches) => {
-                    let (weights, states): (Vec<_>, Vec<_>) = branches.drain(..).unzip();
-                    self.branches
-                        .extend(states.into_iter().map(|state| (Key::of(&state), 0, state)));
+                    let mut weights = Vec::with_capacity(branches.len());
+                    for (weight, state) in branches.drain(..) {
+                        self.batch_memory.push(&mut self.branches, (Key::of(&state), 0, state))?;
+                        weights.push(weight);
+                    }
                     Row::Big(weights)
                 }
                 Move::Fail(reason) => return Err(invalid_step(self.game, state, reason)),
@@ -137,8 +142,8 @@ impl<'m, G: Game> Explorer<'_, 'm, G> {
                 Row::Words(count) => {
                     self.row.clear();
                     for (key, weight, state) in branches.by_ref().take(count) {
-                        self.row
-                            .push((states.intern(key, state, states_memory, self.meter)?, weight));
+                        let target = states.intern(key, state, states_memory, self.meter)?;
+                        self.batch_memory.push(&mut self.row, (target, weight))?;
                     }
                     graph.push_row(&mut self.row, graph_memory, self.meter)?;
                 }

@@ -141,7 +141,7 @@ impl Graph {
             let weight = if common == 1 { weight } else { weight / common };
             match u32::try_from(weight) {
                 Ok(weight) if weight < LARGE => {
-                    memory.push(&mut self.edges, Edge { target, weight })?
+                    memory.push(&mut self.edges, Edge { target, weight })?;
                 }
                 _ => self.push_large_edge(target, weight.into(), memory)?,
             }

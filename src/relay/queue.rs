@@ -71,7 +71,7 @@ impl Hash for Position {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         match &self.0 {
             Queue::Short(seats) => {
-                hasher.write_u128(seats.iter().fold(0, |all, &seat| all << 32 | u128::from(seat)))
+                hasher.write_u128(seats.iter().fold(0, |all, &seat| all << 32 | u128::from(seat)));
             }
             Queue::Long(seats) => seats.hash(hasher),
         }

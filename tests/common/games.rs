@@ -159,15 +159,15 @@ impl Tennis {
 
 /// A match to this many sets, point by point. The two win 64% and 61% of points on their serve.
 pub fn tennis(sets: u8) -> impl Game<State = Tennis, Outcome = usize> {
-    from_fn(Tennis::default(), move |&score| match score.sets.iter().position(|&won| won == sets) {
-        Some(winner) => Step::end(winner),
-        None => {
-            let (server, held) = (score.serving(), [64, 61][score.serving()]);
-            Step::weighted([
-                (held, score.after_point(server)),
-                (100 - held, score.after_point(1 - server)),
-            ])
+    from_fn(Tennis::default(), move |&score| {
+        if let Some(winner) = score.sets.iter().position(|&won| won == sets) {
+            return Step::end(winner);
         }
+        let (server, held) = (score.serving(), [64, 61][score.serving()]);
+        Step::weighted([
+            (held, score.after_point(server)),
+            (100 - held, score.after_point(1 - server)),
+        ])
     })
 }
 

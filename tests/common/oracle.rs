@@ -178,7 +178,7 @@ impl Listed {
                 match self.0[i] {
                     Row::End(_) => next[i] += mass,
                     Row::Branch(_) => {
-                        self.chances(i).for_each(|(chance, to)| next[to] += chance * mass)
+                        self.chances(i).for_each(|(chance, to)| next[to] += chance * mass);
                     }
                 }
             }

@@ -1,1 +1,337 @@
-//! x
+//! Every public item, used as a caller would, with its types spelled out so that a break fails the
+//! build. Add to this file, but change nothing in it.
+
+use std::collections::HashSet;
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::ops::{ControlFlow, RangeInclusive};
+
+use num_traits::{
+    CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, FromPrimitive, Inv, NumAssignRef, NumRef, One,
+    Pow, Signed, ToPrimitive,
+};
+use whowins::pattern_race::{
+    self, Automaton, Node, Pattern, PatternRace, Positions, Source, Strategy, Stream, Symbol, Table,
+};
+use whowins::relay::{self, DrawRule, Entrant, Forecast, Player, PlayerForecast, Relay, Scenario};
+use whowins::{
+    Best, BigInt, BigRational, Chain, Error, Estimate, Fraction, FromFn, Game, Length, Odds,
+    OddsIter, Progress, Simulation, Solver, Stage, Step, from_fn, simulate, solve,
+};
+
+macro_rules! implement {
+    ($($Type:ty),+: $($bounds:tt)+) => {{
+        fn check<T: $($bounds)+>() {}
+        $(check::<$Type>();)+
+    }};
+}
+
+/// Checked when it compiles.
+const _: fn() = || {
+    implement!(Solver, Relay, PatternRace, Source, Strategy, Automaton, Progress, Step<u8, u8>, Chain<Relay>, Chain<PatternRace>,
+        FromFn<u8, fn(&u8) -> Step<u8, u8>>, OddsIter<'static, u8>: Clone + Debug + Send + Sync + Unpin + 'static);
+    implement!(Length, Simulation, Forecast, Table, Odds, Error, Fraction, Stage: Clone + Debug + Display + Eq + Send + Sync + 'static);
+    implement!(Scenario, PlayerForecast: Clone + Debug + Eq + Send + Sync);
+    implement!(Odds<String>, Best<String>, Stream, relay::Position, pattern_race::Position: Clone + Debug + Eq + Hash + Send + Sync);
+    implement!(Stage, DrawRule, Estimate: Copy + Debug + Eq + Hash + Send + Sync);
+    implement!(Player, Node, Symbol: Copy + Debug + Ord + Hash + Send + Sync);
+    implement!(Fraction, Positions: Clone + Debug + Ord + Hash + Send + Sync);
+    implement!(Solver, Fraction: Default);
+    implement!(Error: std::error::Error);
+    implement!(OddsIter<'static, u8>: DoubleEndedIterator + ExactSizeIterator + std::iter::FusedIterator);
+    implement!(Fraction: NumRef + NumAssignRef + One + Signed + Inv + Pow<u32> + FromPrimitive + ToPrimitive + std::iter::Sum + std::iter::Product);
+    implement!(Fraction: From<i8> + From<i16> + From<i32> + From<i64> + From<i128> + From<isize> + From<BigInt> + From<BigRational>);
+    implement!(Fraction: From<u8> + From<u16> + From<u32> + From<u64> + From<u128> + From<usize> + Into<BigRational>);
+    implement!(usize, Player, &str, String, &String: Entrant);
+    implement!(&str, String, &String, Box<str>, std::borrow::Cow<'_, str>, [u8; 3], &[i64], Vec<char>, Vec<String>, Positions: Pattern);
+    implement!(Relay, PatternRace, &Relay, Box<dyn Game<State = u8, Outcome = usize>>: Game<Outcome = usize>);
+};
+
+struct Roulette;
+
+impl Game for Roulette {
+    type State = u32;
+    type Outcome = &'static str;
+
+    fn start(&self) -> u32 {
+        10
+    }
+
+    fn step(&self, &chips: &u32) -> Step<u32, &'static str> {
+        match chips {
+            0 => Step::end("broke"),
+            20 => Step::end("doubled"),
+            21 => Step::draw(),
+            22.. => Step::fail("too rich"),
+            _ => Step::weighted([(18, chips + 1), (19, chips - 1)]),
+        }
+    }
+}
+
+#[test]
+fn fractions() -> Result<(), Error> {
+    let half: Fraction = "1/2".parse()?;
+    let (ratio, float): (BigRational, f64) = (half.to_ratio(), half.to_f64());
+    assert_eq!(
+        (BigRational::from(&half), Fraction::from(&ratio), float.to_string()),
+        (ratio, Fraction::from(&half), "0.5".into())
+    );
+    assert_eq!(
+        [Fraction::checked_new(1, 2), Some(half.complement())],
+        [Some(Fraction::new(1, 2)), half.checked_div(&One::one())]
+    );
+    assert_eq!(
+        [half.checked_add(&half), half.checked_sub(&half), half.checked_mul(&half)],
+        [Fraction::one(), Fraction::zero(), Fraction::new(1, 4)].map(Some)
+    );
+    assert_eq!(
+        format!("{} {} {}", half.percent(), half.odds_against(), half.one_in()),
+        "50.00% 1 to 1 1 in 2"
+    );
+    Ok(())
+}
+
+#[test]
+fn games_and_answers() -> Result<(), Error> {
+    let solver = Solver::new()
+        .max_states(99)
+        .max_memory(1 << 30)
+        .max_work(1 << 30)
+        .max_candidates(9)
+        .max_steps_per_play(9)
+        .on_progress(|now: &Progress| {
+            let (_, done, total, _): (Stage, u64, Option<u64>, u64) =
+                (now.stage(), now.done(), now.total(), now.work());
+            assert!(total.is_none_or(|total| done <= total));
+            ControlFlow::Continue(())
+        });
+    let boxed: Box<dyn Game<State = u32, Outcome = &str>> = Box::new(Roulette);
+    let (chain, odds): (Chain<&Roulette>, Odds<&str>) =
+        (solver.explore(&Roulette)?, solver.solve(&*boxed)?);
+    let all: Vec<(&u32, Odds<&str>)> = chain.odds_from_every_state()?;
+    assert_eq!(
+        HashSet::from([
+            solve(&boxed)?,
+            chain.odds()?,
+            chain.odds_from(&10)?,
+            all[0].1.clone(),
+            odds.clone()
+        ])
+        .len(),
+        1
+    );
+    assert_eq!(
+        (chain.states()[0], chain.game().outcomes(), boxed.describe(&3), boxed.label(&"a")),
+        (10, vec![], "3".into(), "a".into())
+    );
+    assert_eq!(format!("{chain:?}"), r#"Chain { states: 21, outcomes: ["broke", "doubled"], .. }"#);
+
+    let (outcomes, chances, ratios): (&[&str], &[Fraction], Vec<BigRational>) =
+        (odds.outcomes(), odds.probabilities(), odds.to_ratios());
+    assert_eq!(
+        (odds.iter().next_back(), (&odds).into_iter().len()),
+        (Some((&outcomes[1], &chances[1])), 2)
+    );
+    assert_eq!(
+        (odds.get(&"broke"), &odds[&"broke"], odds["broke"].to_ratio()),
+        (Some(&chances[0]), &chances[0], ratios[0].clone())
+    );
+    assert_eq!(
+        [
+            odds.chance(|_| true),
+            odds.expected(|_| 1),
+            odds.map(|_| 0)[0].clone(),
+            odds.draw().complement()
+        ],
+        [1; 4].map(Fraction::from)
+    );
+    assert_eq!(
+        (odds.given(|_| true), odds.given_finished()),
+        (Some(odds.clone()), Some(odds.clone()))
+    );
+    assert_ne!(odds, chain.within(10)?);
+
+    let length: Length<&str> = chain.length()?;
+    let means: [Option<&Fraction>; 4] =
+        [length.mean(), length.variance(), length.mean_given(&"broke"), length.mean_given_draw()];
+    assert_eq!(means.map(|mean| mean.is_some()), [true, true, true, false]);
+    let (spread, median): (Vec<Fraction>, Option<usize>) =
+        (chain.length_distribution(10)?, chain.median()?);
+    assert_eq!(
+        (&spread[10].complement(), median),
+        (chain.within(10)?.unfinished(), chain.quantile(&Fraction::new(1, 2))?)
+    );
+    assert!(
+        [chain.equations().to_string(), chain.dot().to_string(), chain.drn().to_string()]
+            .iter()
+            .all(|text| text.contains("18/37"))
+    );
+
+    let run: Simulation<&str> = solver.simulate(&Roulette, 5, 0)?;
+    let estimates: [Estimate; 3] = [run.outcome(&"broke"), run.draw(), run.unfinished()];
+    let (share, interval): (Fraction, RangeInclusive<f64>) =
+        (estimates[2].share(), estimates[2].interval());
+    assert_eq!(
+        (estimates.map(|estimate| estimate.count()), run.plays(), run.iter().len()),
+        ([0, 0, 5], 5, 0)
+    );
+    assert!(interval.contains(&share.to_f64()));
+    let coin =
+        from_fn(
+            0,
+            |&side| if side == 0 { Step::chances([(Fraction::one(), 1)]) } else { Step::end(side) },
+        );
+    assert_eq!(
+        simulate(&coin, 3, 0)?
+            .iter()
+            .map(|(&side, estimate)| (side, estimate.count()))
+            .collect::<Vec<_>>(),
+        [(1, 3)]
+    );
+    Ok(())
+}
+
+#[test]
+fn errors_and_stages() {
+    let detail = |error: Error| match error {
+        Error::TooManyStates { limit, .. } => (limit + 1usize).to_string(),
+        Error::TooMuchMemory { needed, limit, .. } | Error::TooMuchWork { needed, limit, .. } => {
+            u64::max(needed, limit).to_string()
+        }
+        Error::TooManyCandidates { what, limit, .. } => what + &u64::to_string(&limit),
+        Error::InvalidStep { state: text, reason, .. }
+        | Error::InvalidFraction { text, reason, .. } => text + &reason,
+        Error::InvalidQuestion { reason, .. }
+        | Error::InvalidRelay { reason, .. }
+        | Error::InvalidSource { reason, .. }
+        | Error::InvalidPattern { reason, .. } => reason,
+        Error::Cancelled { .. } => "cancelled".into(),
+        _ => String::new(),
+    };
+    assert_eq!(Solver::new().max_states(3).solve(&Roulette).map_err(detail), Err("4".into()));
+    let stages = [
+        Stage::Exploring,
+        Stage::Ordering,
+        Stage::Solving,
+        Stage::Factoring,
+        Stage::Lifting,
+        Stage::Reducing,
+        Stage::Stepping,
+        Stage::Searching,
+        Stage::Simulating,
+    ];
+    assert_eq!(stages[4].to_string(), "lifting");
+}
+
+#[test]
+fn relays() -> Result<(), Error> {
+    let even: Odds = relay::win_probabilities(1)?;
+    let alike = [
+        Relay::even(&[1, 1, 1])?,
+        Relay::rated(&[vec![2], vec![2], vec![2]])?,
+        Relay::elo(&[vec![1.5], vec![1.5], vec![1.5]])?,
+        Relay::elo_with_scale(&[[0.0]; 3], 1.0)?,
+    ];
+    assert!(alike.iter().all(|relay| relay.odds().as_ref() == Ok(&even)));
+    let relay: Relay = Relay::even(&[2, 1, 1])?
+        .with_team_names(&["a", "b", "c"])?
+        .with_player_names("a", &[String::from("x"), String::from("y")])?
+        .with_head_to_head(0, "b", Fraction::new(1, 2))?
+        .with_draws(Fraction::zero(), DrawRule::BothOut)?
+        .with_draws(Fraction::zero(), DrawRule::Replay)?
+        .with_bye_by_lot()?
+        .with_bye(2)?
+        .with_lineup(0, &[1, 0])?
+        .with_solver(Solver::new());
+    let (now, y): (Relay, _) =
+        (relay.after_draw(0, 1)?.after_game("y", 1)?.after(&[])?, Player { team: 0, number: 1 });
+    let read: (usize, Option<[Player; 2]>, Option<usize>) =
+        (now.games_played(), now.next_game(), now.winner());
+    assert_eq!(
+        (read, now.streak()),
+        ((2, Some([y, Player { team: 2, number: 0 }]), None), Some((y, 1usize)))
+    );
+    assert_eq!(
+        (now.name(y)?, now.team("x")?, now.players_left(0)?.len()),
+        (String::from("y"), 0, 2)
+    );
+
+    let (best, forecast): (Best<Vec<usize>>, Forecast) = (now.best_lineups("a")?, now.forecast()?);
+    assert_eq!((best.chance(), best.choices()), (&forecast.title()[0], &[vec![1, 0]][..]));
+    let (draw, next, player): (&Scenario, &Scenario, &PlayerForecast) =
+        (&forecast.so_far()[0], &forecast.next_game()[0], &forecast.players()[0]);
+    assert_eq!(
+        (draw.winner(), draw.title(), next.players()[0], next.chance()),
+        (None, forecast.opening(), y, &Fraction::new(1, 2))
+    );
+    assert_eq!(
+        [
+            &forecast.finishing_order()[vec![2, 0, 1]],
+            &forecast.games()[2],
+            &forecast.longest_streak()[1]
+        ]
+        .map(ToString::to_string),
+        ["1/4", "1/2", "1/4"]
+    );
+    assert_eq!(
+        (player.player(), player.plays(), &player.wins()[2]),
+        (y, &Fraction::one(), &Fraction::new(1, 2))
+    );
+    assert_eq!(
+        (player.expected_wins(), player.expected_prize()),
+        (Fraction::new(3, 2), forecast.expected_prize(0))
+    );
+    Ok(())
+}
+
+#[test]
+fn pattern_races() -> Result<(), Error> {
+    let half = || Fraction::new(1, 2);
+    let coins = [
+        Source::biased_coin(half())?,
+        Source::uniform(["H", "T"])?,
+        Source::weighted([("H", 6), ("T", 6)])?,
+        Source::chances([('H', half()), ('T', half())])?,
+        Source::markov(["H", "T"], "", [("", [half(), half()])])?,
+    ];
+    let fair: Odds = pattern_race::odds(&["HH", "TH"])?;
+    for coin in coins {
+        assert_eq!(
+            PatternRace::of_players(&coin, &[["HH"], ["TH"]])?
+                .after("")?
+                .with_solver(Solver::new())
+                .odds()?,
+            fair
+        );
+        assert_eq!(
+            pattern_race::waiting_time(&coin, "H")?,
+            PatternRace::new(coin, &[Positions(vec![0])])?.length()?
+        );
+    }
+    let ties: Odds<Vec<usize>> =
+        PatternRace::new(Source::die(2)?, &[[1, 1], [2, 1]])?.reversed()?.odds_with_ties()?;
+    assert_eq!(ties[vec![0]], fair[1]);
+
+    let strategy = Strategy::new(Source::coin(), 1)?.with_solver(Solver::new());
+    let (table, replies, openings): (Table, Best<String>, Best<String>) =
+        (strategy.table()?, strategy.best_replies("H")?, strategy.best_openings()?);
+    assert_eq!(
+        (table.patterns(), table.chance(0, 1)),
+        (openings.choices(), Some(replies.chance()))
+    );
+
+    let deck = Source::deck([("R", 1), ("B", 1)])?;
+    let (automaton, black): (Automaton, Symbol) =
+        (Automaton::new(&deck, &["B"])?, deck.symbol("b")?);
+    let node: Node = automaton.next(automaton.start(), black);
+    assert_eq!(
+        (automaton.matches(node).collect::<Vec<usize>>(), automaton.describe(node)),
+        (vec![0], "B".into())
+    );
+    assert_eq!((deck.symbols().collect::<Vec<Symbol>>(), black.position()), (deck.read("RB")?, 1));
+    let dealt = from_fn(deck.start(), |cards: &Stream| {
+        if cards.is_exhausted() { Step::end(()) } else { deck.step(cards, |_: Symbol, left| left) }
+    });
+    assert_eq!(solve(&dealt)?[()], Fraction::one());
+    Ok(())
+}

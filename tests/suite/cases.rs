@@ -255,7 +255,7 @@ fn listed_chains() {
         }
     });
     each("line", |input, expected| {
-        check_game(games::line(read(&input["length"])), expected, named)
+        check_game(games::line(read(&input["length"])), expected, named);
     });
 }
 

@@ -31,6 +31,7 @@ fn assert_distribution<O: Ord>(odds: &Odds<O>, expected: &Value, outcome: impl F
     }
 }
 
+#[allow(clippy::too_many_lines, reason = "one short arm for each figure in the file")]
 fn check_figure(name: &str, expected: &Value, input: &Value) {
     let strengths: Vec<Vec<u64>> = read(&input["strengths"]);
     let history: Vec<[usize; 2]> = input.get("history_winner_loser").map(read).unwrap_or_default();
@@ -73,10 +74,12 @@ fn check_figure(name: &str, expected: &Value, input: &Value) {
             order.split('>').map(|team| team.parse().unwrap()).collect()
         }),
         "total_games" => {
-            assert_distribution(forecast().games(), expected, |games| games.parse().unwrap())
+            assert_distribution(forecast().games(), expected, |games| games.parse().unwrap());
         }
         "longest_streak" => {
-            assert_distribution(forecast().longest_streak(), expected, |wins| wins.parse().unwrap())
+            assert_distribution(forecast().longest_streak(), expected, |wins| {
+                wins.parse().unwrap()
+            });
         }
         "anchor_plays" => {
             let anchors = forecast()
@@ -138,10 +141,13 @@ fn check_figure(name: &str, expected: &Value, input: &Value) {
         // These three hold the path oracle itself to the reference.
         "paths" => assert_eq!(paths().len().to_string(), text(expected)),
         "champion_has_fewer_wins_than_a_rival" => {
-            assert_eq!(chance_of(|wins| wins.iter().any(|&rival| rival > wins[0])), exact(expected))
+            assert_eq!(
+                chance_of(|wins| wins.iter().any(|&rival| rival > wins[0])),
+                exact(expected)
+            );
         }
         "third_has_more_wins_than_second" => {
-            assert_eq!(chance_of(|wins| wins[2] > wins[1]), exact(expected))
+            assert_eq!(chance_of(|wins| wins[2] > wins[1]), exact(expected));
         }
         _ => panic!("no check for {name}"),
     }

@@ -1,1 +1,111 @@
-//! x
+//! The stored format, pinned by `tests/data/stored.json`.
+
+use std::fmt::Debug;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use whowins::pattern_race::{PatternRace, Source, Strategy, Table};
+use whowins::relay::{Forecast, Relay};
+use whowins::{Best, Estimate, Fraction, Length, Odds, Simulation, simulate};
+
+use crate::fraction;
+
+fn stored(name: &str) -> Value {
+    serde_json::from_str::<Value>(include_str!("../data/stored.json")).unwrap()[name].clone()
+}
+
+fn check<T: Serialize + DeserializeOwned + PartialEq + Debug>(name: &str, value: &T) {
+    let read: T = serde_json::from_value(stored(name)).unwrap();
+    assert_eq!(&read, value);
+    assert_eq!(serde_json::to_value(read).unwrap(), stored(name));
+    assert_eq!(serde_json::to_value(value).unwrap(), stored(name));
+}
+
+#[test]
+fn format_1_is_read_and_written() {
+    let race = PatternRace::new(Source::coin(), &["THH", "HH"]).unwrap();
+    let strategy = Strategy::new(Source::coin(), 2).unwrap();
+    let relay = Relay::rated(&[vec![1, 3], vec![1]]).unwrap().with_team_names(&["A", "B"]).unwrap();
+    check("fraction", &fraction("-7/495"));
+    check("odds", &race.odds().unwrap());
+    check("length", &race.length().unwrap());
+    check("simulation", &simulate(&race, 20, 1).unwrap());
+    check("estimate", &simulate(&race, 20, 1).unwrap().draw());
+    check("best", &strategy.best_openings().unwrap());
+    check("table", &strategy.table().unwrap());
+    check("forecast", &relay.after(&[1]).unwrap().forecast().unwrap());
+}
+
+/// Changes one value of a sample, and checks that reading then names the broken rule.
+#[track_caller]
+fn assert_invalid<T: DeserializeOwned + Debug>(name: &str, changes: &[(&str, Value, &str)]) {
+    for (pointer, value, rule) in changes {
+        let mut sample = stored(name);
+        *sample.pointer_mut(pointer).unwrap() = value.clone();
+        let message = serde_json::from_value::<T>(sample).unwrap_err().to_string();
+        assert!(message.contains(rule), "{pointer}: {message}");
+    }
+}
+
+#[test]
+fn reading_validates() {
+    assert_eq!(serde_json::from_str::<Fraction>("\"6/10\"").unwrap(), fraction("3/5"));
+    assert_invalid::<Fraction>(
+        "fraction",
+        &[("", json!("1/0"), "denominator"), ("", json!(0.5), "string")],
+    );
+    assert_invalid::<Odds>(
+        "odds",
+        &[
+            ("/draw", json!("1/2"), "sum"),
+            ("/probabilities", json!(["-1/4", "1/2"]), "0 to 1"),
+            ("/outcomes", json!([1, 1]), "rising"),
+            ("/labels", json!(["a"]), "one label"),
+            ("/probabilities", json!(["1/4"]), "one value"),
+        ],
+    );
+    assert_invalid::<Length>(
+        "length",
+        &[
+            ("/variance", json!("-1"), "negative"),
+            ("/variance", Value::Null, "together"),
+            ("/mean", json!("100"), "among"),
+            ("/mean", json!("1"), "among"),
+            ("/mean_given", json!([]), "one value"),
+        ],
+    );
+    assert_invalid::<Simulation>(
+        "simulation",
+        &[("/draws", json!(u64::MAX), "sum"), ("/counts", json!([]), "one value")],
+    );
+    assert_invalid::<Estimate>(
+        "estimate",
+        &[("/count", json!(21), "plays"), ("", json!({"count": 0, "plays": 0}), "plays")],
+    );
+    assert_invalid::<Best<String>>(
+        "best",
+        &[("/choices", json!([]), "choice"), ("/chance", json!("2"), "0 to 1")],
+    );
+    assert_invalid::<Table>(
+        "table",
+        &[
+            ("/patterns", json!(["HH"]), "a row and a column"),
+            ("/chances/0/0", json!("0"), "diagonal"),
+            ("/chances/0/1", Value::Null, "diagonal"),
+            ("/chances/0/1", json!("3/4"), "0 to 1"),
+        ],
+    );
+    assert_invalid::<Forecast>(
+        "forecast",
+        &[
+            ("/opening/outcomes", json!([0, 5]), "numbered"),
+            ("/so_far/0/title/outcomes", json!([0, 5]), "same teams"),
+            ("/players/0/player/team", json!(2), "one of the teams"),
+            ("/next_game/0/chance", json!("1/9"), "sum"),
+            ("/so_far/0/chance", json!("9"), "0 to 1"),
+            ("/players/1/plays", json!("0"), "playing"),
+            ("/finishing_order/probabilities", json!(["1", "0"]), "agree"),
+        ],
+    );
+}

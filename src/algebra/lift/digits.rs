@@ -143,7 +143,9 @@ impl<'m> DigitMatrix<'m> {
                         memory.add(16 * words(&magnitude) + 32)?;
                         let mut digits = radix.split(&magnitude, meter)?;
                         if sign == Sign::Negative {
-                            digits.iter_mut().for_each(|digit| *digit = -*digit);
+                            for digit in &mut digits {
+                                *digit = -*digit;
+                            }
                         }
                         memory.push(&mut long_entries, (row, column, digits.split_off(1)))?;
                         digits[0]

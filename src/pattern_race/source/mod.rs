@@ -185,7 +185,9 @@ impl Source {
         if common.is_zero() {
             return Err(Error::symbols("a source needs a symbol of positive weight"));
         }
-        each.iter_mut().for_each(|weight| *weight /= &common);
+        for weight in &mut each {
+            *weight /= &common;
+        }
         Ok(Self {
             alphabet,
             law: Arc::new(Law::Independent(Weights { total: each.iter().sum(), each })),

@@ -105,7 +105,7 @@ impl Source {
         }
         let mut branches = Vec::new();
         let known = self.for_each_draw(stream, |weight, symbol, after| {
-            branches.push((weight, next(symbol, after)))
+            branches.push((weight, next(symbol, after)));
         });
         if known {
             Step::big_weighted(branches)
