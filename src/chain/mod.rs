@@ -31,9 +31,9 @@ use crate::text;
 ///
 /// let chain = Solver::new().explore(PatternRace::new(Source::coin(), &["HTT", "HHT"])?)?;
 /// assert_eq!(chain.odds()?[0].to_string(), "1/3");
-/// assert_eq!(chain.within(4)?.unfinished().to_string(), "1/2");
+/// assert_eq!(chain.within(4)?.unfinished().to_string(), "9/16");
 /// assert_eq!(chain.length()?.mean().unwrap().to_string(), "16/3");
-/// assert_eq!(chain.median()?, Some(4));
+/// assert_eq!(chain.median()?, Some(5));
 /// # Ok::<(), whowins::Error>(())
 /// ```
 #[derive(Clone)]

@@ -46,7 +46,7 @@ impl PatternRace {
     /// use whowins::pattern_race::{PatternRace, Source};
     ///
     /// let race = PatternRace::of_players(Source::coin(), &[vec!["HHH", "TTT"], vec!["HTH"]])?;
-    /// assert_eq!(race.odds()?[0].to_string(), "5/8");
+    /// assert_eq!(race.odds()?[0].to_string(), "31/52");
     /// # Ok::<(), whowins::Error>(())
     /// ```
     ///
