@@ -47,7 +47,7 @@ fn main() -> ExitCode {
             cup.games_played()
         )];
         let rated = |player: Player| {
-            Ok(format!("{} {}", cup.name(player)?, RATINGS[player.team][player.number]))
+            Ok(format!("{} {}", cup.name(player)?, RATINGS[player.team()][player.number()]))
         };
         for team in TEAMS {
             let left: Vec<String> =

@@ -26,8 +26,9 @@ fn main() -> ExitCode {
             _ => sizes,
         };
         let relay = Relay::even(&sizes)?.with_solver(solver);
-        let opening =
-            relay.next_game().map(|[a, b]| format!(" Teams {} and {} play first.", a.team, b.team));
+        let opening = relay
+            .next_game()
+            .map(|[a, b]| format!(" Teams {} and {} play first.", a.team(), b.team()));
         Ok(format!(
             "Teams of {sizes:?} players, and even games.{}\n\n{}",
             opening.unwrap_or_default(),

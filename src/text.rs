@@ -25,12 +25,22 @@ pub(crate) fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || is_invisible(c))
 }
 
-/// Drops invisible marks, and turns full-width and other compatibility forms into plain ones.
+/// The keyboard's mark for a quote or a dash that a phone or a word processor has made curly or long.
+pub(crate) fn plain_mark(c: char) -> char {
+    match c {
+        '‘' | '’' | '′' => '\'',
+        '“' | '”' => '"',
+        '‐'..='—' | '−' => '-',
+        _ => c,
+    }
+}
+
+/// Drops invisible marks, and turns full-width, typographic and other such forms into plain ones.
 pub(crate) fn plain_forms(text: &str) -> String {
     if text.is_ascii() {
         return text.to_owned();
     }
-    text.chars().filter(|&c| !is_invisible(c)).nfkc().collect()
+    text.chars().filter(|&c| !is_invisible(c)).nfkc().map(plain_mark).collect()
 }
 
 /// [`plain_forms`] without letter case, in any script.

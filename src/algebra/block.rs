@@ -44,24 +44,26 @@ impl<'a> Block<'a> {
         let bytes =
             edges().map(|&edge| 3 * (8 + cost::bytes(graph.weight(edge).words()))).sum::<u64>();
         let memory = meter.hold(bytes + 200 * members.len() as u64)?;
-        let outside = edges().filter(|edge| members.binary_search(&edge.target).is_err());
-        let mut exits: Vec<Slot> = outside.map(|edge| layout.slot(edge.target)).collect();
-        exits.sort_unstable();
-        exits.dedup();
-        let number = |state| match members.binary_search(&state) {
-            Ok(member) => member as u32,
-            Err(_) => {
-                (members.len() + exits.partition_point(|&exit| exit < layout.slot(state))) as u32
-            }
-        };
-        let mut rows = Vec::with_capacity(members.len());
+        let (mut rows, mut exits) = (Vec::with_capacity(members.len()), Vec::new());
+        // Until all the exits are known, each goes by its slot, counted on from the members.
+        let size = members.len() as u32;
         for &state in members {
             meter.spend(60 * graph.row(state).len() as u64)?;
             let others = graph.row(state).iter().filter(|edge| edge.target != state);
+            let number =
+                |target| place_among(members, target).unwrap_or_else(|| size + layout.slot(target));
             let mut edges =
                 others.map(|&edge| (number(edge.target), graph.weight(edge).to_ubig())).collect();
             merge_repeats(&mut edges);
+            exits.extend(edges.iter().filter_map(|(target, _)| target.checked_sub(size)));
             rows.push(BlockRow { total: graph.total(state), leaving: graph.leaving(state), edges });
+        }
+        exits.sort_unstable();
+        exits.dedup();
+        for (target, _) in
+            rows.iter_mut().flat_map(|row| &mut row.edges).filter(|(target, _)| *target >= size)
+        {
+            *target = size + exits.partition_point(|&exit| exit < *target - size) as u32;
         }
         Ok(Self { members, exits, rows, clock: problem.clock(), _memory: memory })
     }
@@ -90,6 +92,15 @@ impl<'a> Block<'a> {
     fn words(&self) -> u64 {
         self.rows.iter().map(|row| row.leaving.bit_len() as u64).sum::<u64>() / 64 + 1
     }
+}
+
+/// A search in a sorted list of ids. A large loop has few gaps, which leaves few places to look.
+fn place_among(members: &[StateId], state: StateId) -> Option<u32> {
+    let (first, last) = (*members.first()?, *members.last()?);
+    let (below, above) = (state.checked_sub(first)? as usize, last.checked_sub(state)? as usize);
+    let earliest = (members.len() - 1).saturating_sub(above);
+    let place = members[earliest..members.len().min(below + 1)].binary_search(&state).ok()?;
+    Some((earliest + place) as u32)
 }
 
 /// Elimination works on few long numbers, and lifting on many short ones. So elimination wins

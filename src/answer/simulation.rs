@@ -7,7 +7,7 @@ use crate::number::Fraction;
 use crate::text::{Align, Columns};
 
 /// How often each ending came up in [`simulate`](crate::simulate).
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[must_use]
 pub struct Simulation<O = usize> {
@@ -54,6 +54,16 @@ impl<O> Simulation<O> {
         Estimate { count, plays: self.plays }
     }
 }
+
+/// Labels do not count.
+impl<O: PartialEq> PartialEq for Simulation<O> {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.outcomes, &self.counts, self.draws, self.unfinished)
+            == (&other.outcomes, &other.counts, other.draws, other.unfinished)
+    }
+}
+
+impl<O: Eq> Eq for Simulation<O> {}
 
 /// A row for each ending: its count, its share, and the 95% interval.
 impl<O> Display for Simulation<O> {

@@ -79,7 +79,8 @@ impl<G: Game> Chain<G> {
         self.ask(|problem| algebra::chances(problem, START)).map(|sinks| self.model.odds(sinks))
     }
 
-    /// Who wins, once play has reached this state.
+    /// Who wins, once play has reached this state. A built-in game's state must come from this very
+    /// game, since another's may look the same and mean something else.
     ///
     /// # Errors
     ///
@@ -146,14 +147,18 @@ impl<G: Game> Chain<G> {
     /// # Errors
     ///
     /// If `level` is not from 0 to 1, and as for [`within`](Self::within).
-    pub fn quantile(&self, level: &Fraction) -> Result<Option<usize>, Error> {
+    #[allow(
+        clippy::needless_pass_by_value,
+        reason = "chances are passed by value throughout the API"
+    )]
+    pub fn quantile(&self, level: Fraction) -> Result<Option<usize>, Error> {
         if !level.is_chance() {
             let level = text::excerpt(&level.to_string());
             return Err(Error::question(format!(
                 "a quantile's level must lie from 0 to 1, not {level}"
             )));
         }
-        self.ask(|problem| algebra::quantile(problem, level))
+        self.ask(|problem| algebra::quantile(problem, &level))
     }
 
     /// The [`quantile`](Self::quantile) of 1/2.
@@ -162,7 +167,7 @@ impl<G: Game> Chain<G> {
     ///
     /// As for [`within`](Self::within).
     pub fn median(&self) -> Result<Option<usize>, Error> {
-        self.quantile(&Fraction::new(1, 2))
+        self.quantile(Fraction::new(1, 2))
     }
 
     /// The working: one equation for each state, where `P(s)` is the chance of any one outcome

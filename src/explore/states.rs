@@ -3,12 +3,13 @@
 //! A large game's table misses the cache on every new state. This one is a flat array, so that the
 //! misses of a whole batch can overlap ([`States::warm`]) and growing never touches a state.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 use std::hint::black_box;
 
 use foldhash::quality::FixedState;
 
 use crate::error::Error;
+use crate::game::heap_bytes;
 use crate::graph::{MAX_IDS, StateId};
 use crate::limits::{Held, Meter};
 
@@ -19,18 +20,15 @@ const FIRST_SLOTS: usize = 32;
 #[derive(Clone, Copy)]
 pub(super) struct Key {
     hash: u32,
-    /// A guess at the state's own heap, from the bytes that it gave the hasher.
+
     pub(super) heap: u32,
 }
 
 impl Key {
     #[inline]
     pub(super) fn of<S: Hash>(state: &S) -> Self {
-        let mut hasher = Counting { inner: FixedState::default().build_hasher(), bytes: 0 };
-        state.hash(&mut hasher);
-        let has_heap = std::mem::needs_drop::<S>() && hasher.bytes > size_of::<S>();
-        let heap = if has_heap { u32::try_from(hasher.bytes + 16).unwrap_or(u32::MAX) } else { 0 };
-        Self { hash: (hasher.finish() >> 32) as u32, heap }
+        let hash = (FixedState::default().hash_one(state) >> 32) as u32;
+        Self { hash, heap: heap_bytes(state).try_into().unwrap_or(u32::MAX) }
     }
 }
 
@@ -87,7 +85,7 @@ impl<S: Eq + Hash> States<S> {
         memory.push(&mut self.list, state)?;
         self.slots[slot] = u64::from(key.hash) << 32 | id as u64;
         if id >= self.slots.len() / 4 * 3 {
-            self.grow(memory)?;
+            self.grow(memory, meter)?;
         }
         Ok(id as StateId)
     }
@@ -109,16 +107,25 @@ impl<S: Eq + Hash> States<S> {
     }
 
     #[cold]
-    fn grow(&mut self, memory: &mut Held<'_>) -> Result<(), Error> {
+    fn grow(&mut self, memory: &mut Held<'_>, meter: &Meter) -> Result<(), Error> {
+        // In pieces, so that the largest table can still be cancelled promptly.
+        const PIECE: usize = 1 << 16;
         let (before, old_bytes) = (memory.bytes(), 8 * self.slots.len() as u64);
         memory.add(2 * old_bytes)?;
-        let mut slots = vec![EMPTY; 2 * self.slots.len()];
-        for &entry in self.slots.iter().filter(|&&entry| entry != EMPTY) {
-            let mut slot = home((entry >> 32) as u32, slots.len());
-            while slots[slot] != EMPTY {
-                slot = (slot + 1) & (slots.len() - 1);
+        let mut slots = Vec::with_capacity(2 * self.slots.len());
+        for piece in self.slots.chunks(PIECE) {
+            meter.spend(4 * piece.len() as u64)?;
+            slots.resize(slots.len() + 2 * piece.len(), EMPTY);
+        }
+        for piece in self.slots.chunks(PIECE) {
+            meter.spend(4 * piece.len() as u64)?;
+            for &entry in piece.iter().filter(|&&entry| entry != EMPTY) {
+                let mut slot = home((entry >> 32) as u32, slots.len());
+                while slots[slot] != EMPTY {
+                    slot = (slot + 1) & (slots.len() - 1);
+                }
+                slots[slot] = entry;
             }
-            slots[slot] = entry;
         }
         self.slots = slots;
         memory.resize(before + old_bytes)
@@ -129,43 +136,6 @@ impl<S: Eq + Hash> States<S> {
 #[inline]
 fn home(hash: u32, slots: usize) -> usize {
     ((u64::from(hash) * slots as u64) >> 32) as usize
-}
-
-struct Counting<H> {
-    inner: H,
-    bytes: usize,
-}
-
-macro_rules! count_and_forward {
-    ($($write:ident($Integer:ty)),*) => {$(
-        #[inline]
-        fn $write(&mut self, integer: $Integer) {
-            self.bytes += size_of::<$Integer>();
-            self.inner.$write(integer);
-        }
-    )*};
-}
-
-impl<H: Hasher> Hasher for Counting<H> {
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.inner.finish()
-    }
-
-    #[inline]
-    fn write(&mut self, bytes: &[u8]) {
-        self.bytes += bytes.len();
-        self.inner.write(bytes);
-    }
-
-    count_and_forward!(
-        write_u8(u8),
-        write_u16(u16),
-        write_u32(u32),
-        write_u64(u64),
-        write_u128(u128),
-        write_usize(usize)
-    );
 }
 
 #[cfg(test)]

@@ -1,10 +1,12 @@
 //! How a game's rules are written.
 
+mod heap;
 mod step;
 
 use std::fmt::{self, Debug};
 use std::hash::Hash;
 
+pub(crate) use heap::heap_bytes;
 pub use step::Step;
 pub(crate) use step::{Move, integer_weights};
 

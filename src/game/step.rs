@@ -1,9 +1,13 @@
 //! What can happen at one state.
 
+use std::fmt::Display;
+use std::hash::Hash;
+
 use dashu_int::UBig;
 use num_traits::Signed;
 use smallvec::SmallVec;
 
+use super::heap_bytes;
 use crate::number::{Fraction, cost, lcm};
 use crate::text;
 
@@ -43,10 +47,12 @@ impl<S, O> Step<S, O> {
     }
 
     /// The rules cannot go on from here. Solving stops with an error that has this message.
-    pub fn fail(message: impl std::fmt::Display) -> Self {
+    pub fn fail(message: impl Display) -> Self {
         Self(Move::Fail(message.to_string()))
     }
+}
 
+impl<S: Hash, O> Step<S, O> {
     /// Each state is equally likely to be next.
     #[inline]
     pub fn uniform(states: impl IntoIterator<Item = S>) -> Self {
@@ -56,10 +62,10 @@ impl<S, O> Step<S, O> {
     /// Each state is next with a chance in proportion to its weight.
     #[inline]
     pub fn weighted(branches: impl IntoIterator<Item = (u64, S)>) -> Self {
-        let most = MAX_BYTES / size_of::<(u64, S)>() as u64;
-        let mut kept = SmallVec::new();
-        for (seen, (weight, state)) in (0..).zip(branches) {
-            if seen > most {
+        let (mut kept, mut bytes) = (SmallVec::new(), 0);
+        for (weight, state) in branches {
+            bytes += size_of::<(u64, S)>() as u64 + heap_bytes(&state);
+            if bytes > MAX_BYTES {
                 return Self::too_large();
             }
             if weight > 0 {
@@ -77,7 +83,7 @@ impl<S, O> Step<S, O> {
         let (mut chances, mut states) = (Vec::new(), Vec::new());
         let mut bytes = 0;
         for (chance, state) in branches {
-            bytes += chance.bytes() + size_of::<S>() as u64;
+            bytes += chance.bytes() + size_of::<S>() as u64 + heap_bytes(&state);
             if bytes > MAX_BYTES {
                 return Self::too_large();
             }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashSet;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::canonical_combining_class;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::trie::{ROOT, Trie};
 use crate::error::Error;
@@ -13,7 +14,7 @@ const MAX_SYMBOLS: usize = 1_000_000;
 const MAX_NAME_BYTES: usize = 16_000_000;
 
 /// These part one symbol from the next, as spaces do, unless some symbol's name has them.
-const SEPARATORS: &str = ",;-–—→、\"'“”‘’";
+const SEPARATORS: &str = ",;-→、\"'";
 
 /// 正 and 反 are a coin's faces in Chinese; P and N stand for the same words, positive and negative.
 const COIN_NAMES: [&[&str]; 2] = [
@@ -27,14 +28,29 @@ enum Leniency {
     CaseAndForm,
     Form,
     Encoding,
+    Nothing,
 }
 
 impl Leniency {
+    /// Whether each name stays one of a kind, keeps clear of its neighbours, and does not turn into
+    /// a run of others, as ß does into ss.
+    fn keeps_apart(self, names: &[String]) -> bool {
+        let spellings: Vec<String> = names.iter().map(|name| self.fold(name)).collect();
+        let distinct: HashSet<&str> = spellings.iter().map(String::as_str).collect();
+        let is_intact = |(name, spelling): (&String, &String)| {
+            let grew = spelling.chars().count() > name.chars().count();
+            let is_a_run =
+                grew && spelling.split_inclusive(|_| true).all(|part| distinct.contains(part));
+            tidy(spelling) == spelling && !is_a_run && !spelling.starts_with(joins_what_precedes)
+        };
+        distinct.len() == names.len() && names.iter().zip(&spellings).all(is_intact)
+    }
     fn fold(self, typed: &str) -> String {
         match self {
             Self::CaseAndForm => text::caseless(typed),
             Self::Form => text::plain_forms(typed),
             Self::Encoding => typed.chars().filter(|&c| !text::is_invisible(c)).nfc().collect(),
+            Self::Nothing => typed.replace(text::is_invisible, ""),
         }
     }
 }
@@ -87,23 +103,21 @@ impl Alphabet {
         if names.is_empty() {
             return Err(Error::symbols("a source needs at least one symbol"));
         }
-        let mut repeated = 0;
-        for leniency in [Leniency::CaseAndForm, Leniency::Form, Leniency::Encoding] {
-            let spellings: Vec<(u32, String)> =
-                (0..).zip(names.iter().map(|name| leniency.fold(name))).collect();
-            let mut seen = HashSet::default();
-            let blurred = |(_, spelling): &(u32, String)| {
-                tidy(spelling) != spelling || !seen.insert(spelling.clone())
-            };
-            match spellings.iter().position(blurred) {
-                Some(symbol) => repeated = symbol,
-                None => return Ok(Self::with_spellings(names, leniency, &spellings)),
-            }
+        let mut seen = HashSet::default();
+        if let Some(name) = names.iter().find(|name| !seen.insert(Leniency::Encoding.fold(name))) {
+            return Err(Error::symbols(format!(
+                "the source has the symbol {} twice",
+                text::quoted(name)
+            )));
         }
-        Err(Error::symbols(format!(
-            "the source has the symbol {} twice",
-            text::quoted(&names[repeated])
-        )))
+        let lenient = [Leniency::CaseAndForm, Leniency::Form, Leniency::Encoding];
+        let leniency = lenient
+            .into_iter()
+            .find(|leniency| leniency.keeps_apart(&names))
+            .unwrap_or(Leniency::Nothing);
+        let spellings: Vec<(u32, String)> =
+            (0..).zip(names.iter().map(|name| leniency.fold(name))).collect();
+        Ok(Self::with_spellings(names, leniency, &spellings))
     }
 
     fn with_spellings(names: Vec<String>, leniency: Leniency, spellings: &[(u32, String)]) -> Self {
@@ -117,7 +131,11 @@ impl Alphabet {
             leniency,
             spellings: Trie::new(&bytes),
             spelled: spellings.iter().map(|(symbol, spelling)| (*symbol, spelling.len())).collect(),
-            characters: spellings.iter().flat_map(|(_, spelling)| spelling.chars()).collect(),
+            characters: spellings
+                .iter()
+                .flat_map(|(_, spelling)| spelling.chars())
+                .map(text::plain_mark)
+                .collect(),
         }
     }
 
@@ -165,7 +183,7 @@ impl Alphabet {
     }
 
     pub(super) fn uses(&self, c: char) -> bool {
-        self.characters.contains(&c)
+        self.characters.contains(&text::plain_mark(c))
     }
 
     /// White space that is not itself a symbol.
@@ -174,7 +192,9 @@ impl Alphabet {
     }
 
     pub(super) fn is_separator(&self, c: char) -> bool {
-        !c.is_alphanumeric() && (c.is_whitespace() || SEPARATORS.contains(c)) && !self.uses(c)
+        !c.is_alphanumeric()
+            && (c.is_whitespace() || SEPARATORS.contains(text::plain_mark(c)))
+            && !self.uses(c)
     }
 
     /// These symbols' names, set apart if they need to be.
@@ -188,6 +208,11 @@ impl Alphabet {
             " ".chars().chain(SEPARATORS.chars()).find(|&c| !self.uses(c)).unwrap_or('\t');
         names.join(separator.encode_utf8(&mut [0; 4]))
     }
+}
+
+/// Whether normalising could merge or swap this with the character before it, as with an accent.
+fn joins_what_precedes(c: char) -> bool {
+    canonical_combining_class(c) != 0 || is_nfc_quick(std::iter::once(c)) != IsNormalized::Yes
 }
 
 /// A name without its surrounding spaces, unless a space is all that it is.

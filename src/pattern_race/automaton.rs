@@ -3,12 +3,10 @@
 use std::borrow::Borrow;
 
 use super::pattern::Pattern;
+use super::reading::MAX_LENGTH;
 use super::source::{Source, Symbol};
 use super::trie::{NodeId, ROOT, Trie};
 use crate::error::Error;
-
-/// The most symbols in all the patterns together. An automaton takes about 45 bytes for each.
-const MAX_TOTAL_LENGTH: usize = 10_000_000;
 
 /// How far the symbols so far have come toward the patterns of an [`Automaton`].
 ///
@@ -69,14 +67,14 @@ impl Automaton {
     ) -> Result<Self, Error> {
         let (mut patterns, mut length) = (Vec::new(), 0);
         for (pattern, what) in typed {
-            let symbols = source.alphabet().read(&pattern.spelling(), &what)?;
+            let symbols = source.alphabet().read(pattern, &what)?;
             length += symbols.len();
             if symbols.is_empty() {
                 return Err(Error::pattern(format!("{} is empty", what())));
             }
-            if length > MAX_TOTAL_LENGTH {
+            if length > MAX_LENGTH {
                 return Err(Error::pattern(format!(
-                    "the patterns pass the limit of {MAX_TOTAL_LENGTH} symbols in all"
+                    "the patterns pass the limit of {MAX_LENGTH} symbols in all"
                 )));
             }
             patterns.push(symbols);

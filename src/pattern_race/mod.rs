@@ -33,7 +33,7 @@ mod trie;
 use std::borrow::Borrow;
 
 pub use automaton::{Automaton, Node};
-pub use pattern::{Pattern, Positions};
+pub use pattern::{ByPosition, Pattern};
 pub use race::PatternRace;
 pub use rules::Position;
 pub use source::{Source, Stream, Symbol};
@@ -63,6 +63,9 @@ pub fn odds(patterns: &[impl Pattern]) -> Result<Odds, Error> {
 
 /// The mean and the variance of the number of draws until one pattern appears.
 ///
+/// They are `None` if it may never appear, as when a deck can run out first. `mean_given(&0)` is then
+/// the mean wait over the plays in which it does.
+///
 /// ```
 /// use whowins::pattern_race::{Source, waiting_time};
 ///
@@ -75,5 +78,9 @@ pub fn odds(patterns: &[impl Pattern]) -> Result<Odds, Error> {
 ///
 /// As for [`PatternRace::new`] and [`PatternRace::length`].
 pub fn waiting_time(source: impl Borrow<Source>, pattern: impl Pattern) -> Result<Length, Error> {
-    PatternRace::new(source, &[pattern])?.length()
+    let mut wait = PatternRace::new(source, &[pattern])?.length()?;
+    if wait.mean_given_draw.is_some() {
+        (wait.mean, wait.variance) = (None, None);
+    }
+    Ok(wait)
 }

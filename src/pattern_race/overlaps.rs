@@ -36,6 +36,7 @@ pub(super) fn chances(
     weights: &Weights,
     meter: &Meter,
 ) -> Result<Option<Vec<Fraction>>, Error> {
+    meter.spend(20 * automaton.trie.len() as u64)?;
     let Some(contenders) = contenders(automaton, weights) else { return Ok(None) };
     let size = contenders.len();
     if size == 0 || size.saturating_mul(size) > ENTRIES_PER_NODE * automaton.trie.len() {

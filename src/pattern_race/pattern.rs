@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use sealed::{Spell, Spelling};
 
-/// A run of symbols: text, a list of symbols' names, or [`Positions`].
+/// A run of symbols: text, a list of symbols' names, or [`ByPosition`].
 ///
 /// A list holds anything that displays as a symbol's name, so `[6, 6]` is two sixes and
 /// `["rain", "sun"]` two words. On a coin, 1 is heads and 0 is tails. Text is read as
@@ -17,21 +17,29 @@ impl<T: Spell + ?Sized> Pattern for T {}
 /// A pattern given by places in the source's alphabet, counted from 0, instead of by names.
 ///
 /// ```
-/// use whowins::pattern_race::{PatternRace, Positions, Source};
+/// use whowins::pattern_race::{PatternRace, ByPosition, Source};
 ///
 /// let dna = Source::uniform(["A", "C", "G", "T"])?;
-/// let by_place = PatternRace::new(&dna, &[Positions(vec![0, 0]), Positions(vec![2, 0])])?;
+/// let by_place = PatternRace::new(&dna, &[ByPosition::new(&[0, 0]), ByPosition::new(&[2, 0])])?;
 /// assert_eq!(by_place.odds()?, PatternRace::new(&dna, &["AA", "GA"])?.odds()?);
 /// # Ok::<(), whowins::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Positions(pub Vec<usize>);
+pub struct ByPosition(Vec<usize>);
+
+impl ByPosition {
+    /// The pattern of the symbols in these places.
+    #[must_use]
+    pub fn new(positions: &[usize]) -> Self {
+        Self(positions.to_vec())
+    }
+}
 
 pub(super) mod sealed {
-    #[derive(Debug)]
+    #[allow(missing_debug_implementations, reason = "users never see it")]
     pub enum Spelling<'a> {
         Text(&'a str),
-        Names(Vec<String>),
+        Names(Box<dyn ExactSizeIterator<Item = String> + 'a>),
         Positions(&'a [usize]),
     }
 
@@ -48,7 +56,7 @@ impl Spell for str {
 
 impl<T: Display> Spell for [T] {
     fn spelling(&self) -> Spelling<'_> {
-        Spelling::Names(self.iter().map(T::to_string).collect())
+        Spelling::Names(Box::new(self.iter().map(T::to_string)))
     }
 }
 
@@ -58,7 +66,7 @@ impl<T: Display, const N: usize> Spell for [T; N] {
     }
 }
 
-impl Spell for Positions {
+impl Spell for ByPosition {
     fn spelling(&self) -> Spelling<'_> {
         Spelling::Positions(&self.0)
     }

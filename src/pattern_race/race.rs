@@ -5,6 +5,7 @@ use std::borrow::Borrow;
 use super::automaton::Automaton;
 use super::overlaps;
 use super::pattern::Pattern;
+use super::reading::MAX_LENGTH;
 use super::rules::{Position, WithTies};
 use super::source::{Source, Symbol};
 use crate::answer::{self, Length, Odds};
@@ -117,12 +118,16 @@ impl PatternRace {
     ///
     /// # Errors
     ///
-    /// If the history cannot be read, or the source cannot produce it.
+    /// If the history cannot be read, the source cannot produce it, or it passes ten million symbols.
     pub fn after(&self, history: impl Pattern) -> Result<Self, Error> {
         let mut race = self.clone();
-        race.history.extend(
-            self.automaton.source.alphabet().read(&history.spelling(), || "the history".into())?,
-        );
+        race.history
+            .extend(self.automaton.source.alphabet().read(&history, || "the history".into())?);
+        if race.history.len() > MAX_LENGTH {
+            return Err(Error::pattern(format!(
+                "the history passes the limit of {MAX_LENGTH} symbols"
+            )));
+        }
         race.replayed()
     }
 

@@ -1,16 +1,24 @@
 //! From a pattern as people write it to symbols, and back.
 
 use super::alphabet::Alphabet;
+use super::pattern::Pattern;
 use super::pattern::sealed::Spelling;
 use crate::error::Error;
 use crate::text;
 
 const BRACKETS: [(char, char); 4] = [('[', ']'), ('(', ')'), ('{', '}'), ('【', '】')];
 
+/// The most symbols in a history, or in all the patterns of a race together.
+pub(super) const MAX_LENGTH: usize = 10_000_000;
+
+/// The most bytes of one pattern's or history's text. Reading it takes about 30 bytes for each.
+const MAX_TEXT_BYTES: usize = 20_000_000;
+
 /// The most symbols of a pattern that a label or a description shows.
 const SYMBOLS_SHOWN: usize = 60;
 
 enum Fault {
+    TooLong,
     /// This text is no symbol, and comes after this many that are.
     Unknown(String, usize),
     Ambiguous([Vec<u32>; 2]),
@@ -20,7 +28,7 @@ enum Fault {
 #[derive(Clone, Copy, Default)]
 struct Arrivals {
     /// Where the last piece started, and its symbol unless it was a blank.
-    ways: [Option<(usize, Option<u32>)>; 2],
+    ways: [Option<(u32, Option<u32>)>; 2],
     ambiguous: bool,
 }
 
@@ -28,17 +36,17 @@ impl Alphabet {
     /// The symbols of a pattern, which may be none. Messages call it `what`.
     pub(super) fn read(
         &self,
-        spelling: &Spelling<'_>,
+        pattern: &impl Pattern,
         what: impl FnOnce() -> String,
     ) -> Result<Vec<u32>, Error> {
-        let symbols = match spelling {
+        let symbols = match pattern.spelling() {
             Spelling::Text(typed) => self.read_text(typed),
-            Spelling::Names(names) => {
-                let named = |(place, name): (usize, &String)| {
-                    self.named(name).ok_or_else(|| Fault::Unknown(name.clone(), place))
-                };
-                names.iter().enumerate().map(named).collect()
-            }
+            Spelling::Names(names) if names.len() > MAX_LENGTH => Err(Fault::TooLong),
+            Spelling::Names(names) => names
+                .enumerate()
+                .map(|(place, name)| self.named(&name).ok_or(Fault::Unknown(name, place)))
+                .collect(),
+            Spelling::Positions(positions) if positions.len() > MAX_LENGTH => Err(Fault::TooLong),
             Spelling::Positions(positions) => {
                 let count = self.names().len();
                 if let Some(position) = positions.iter().find(|&&position| position >= count) {
@@ -51,7 +59,7 @@ impl Alphabet {
             }
         };
         symbols.map_err(|fault| {
-            let typed = if let Spelling::Text(typed) = spelling {
+            let typed = if let Spelling::Text(typed) = pattern.spelling() {
                 format!(" ({})", text::quoted(typed))
             } else {
                 String::new()
@@ -86,6 +94,9 @@ impl Alphabet {
 
     fn explain(&self, fault: &Fault) -> String {
         match fault {
+            Fault::TooLong => format!(
+                "passes the limit of {MAX_LENGTH} symbols, or {MAX_TEXT_BYTES} bytes of text"
+            ),
             Fault::Unknown(piece, before) => format!(
                 "has the unknown symbol {} at place {}; the symbols are {}",
                 text::quoted(piece),
@@ -101,7 +112,11 @@ impl Alphabet {
     }
 
     fn read_text(&self, typed: &str) -> Result<Vec<u32>, Fault> {
-        let folded = self.fold(typed);
+        let fits = |text: &str| text.len() <= MAX_TEXT_BYTES;
+        let folded = fits(typed)
+            .then(|| self.fold(typed))
+            .filter(|folded| fits(folded))
+            .ok_or(Fault::TooLong)?;
         let trimmed = folded.trim_matches(|c| self.is_blank(c));
         let mut brackets = BRACKETS.iter().filter(|&&(open, close)| {
             trimmed.starts_with(open) && !self.uses(open) && !self.uses(close)
@@ -110,6 +125,12 @@ impl Alphabet {
             brackets.find_map(|&(open, close)| trimmed.strip_prefix(open)?.strip_suffix(close));
         let pieces = self.pieces(inner.unwrap_or(trimmed));
         let separated = inner.is_some() || pieces.len() > 1;
+        // Among separated totals, or in a bracketed list, 13 is a mistake and not a 1 and a 3.
+        let is_one_symbol = |piece: &str| {
+            let is_listed_number =
+                inner.is_some() && piece.bytes().all(|byte| byte.is_ascii_digit());
+            is_listed_number || (!self.is_compact() && !piece.contains(char::is_whitespace))
+        };
         let mut symbols = Vec::new();
         for piece in pieces
             .into_iter()
@@ -118,17 +139,14 @@ impl Alphabet {
         {
             let read = match self.exactly(piece) {
                 Some(symbol) if separated => Ok(vec![symbol]),
-                // Among separated totals, 13 is a mistake, not a 1 and a 3.
-                None if separated && !self.is_compact() && !piece.contains(char::is_whitespace) => {
-                    Err(Fault::Unknown(piece.into(), 0))
-                }
+                None if separated && is_one_symbol(piece) => Err(Fault::Unknown(piece.into(), 0)),
                 _ => self.split(piece),
             };
             symbols.extend(read.map_err(|fault| match fault {
                 Fault::Unknown(piece, before) => {
                     Fault::Unknown(self.as_typed(&piece, typed), symbols.len() + before)
                 }
-                ambiguous @ Fault::Ambiguous(_) => ambiguous,
+                other => other,
             })?);
         }
         Ok(symbols)
@@ -138,7 +156,7 @@ impl Alphabet {
         let (mut pieces, mut start) = (Vec::new(), 0);
         for (place, c) in folded.char_indices().filter(|&(_, c)| self.is_separator(c)) {
             let end = place + c.len_utf8();
-            let is_minus_sign = matches!(c, '-' | '–')
+            let is_minus_sign = text::plain_mark(c) == '-'
                 && place == start
                 && folded[end..].starts_with(|c: char| c.is_ascii_digit());
             if !is_minus_sign {
@@ -158,7 +176,7 @@ impl Alphabet {
             if start == 0 || arrivals[start].ways[0].is_some() {
                 let second = arrivals[end].ways[0].is_some();
                 arrivals[end].ambiguous |= second || arrivals[start].ambiguous;
-                arrivals[end].ways[usize::from(second)] = Some((start, symbol));
+                arrivals[end].ways[usize::from(second)] = Some((start as u32, symbol));
                 furthest = end;
             }
         });
@@ -168,7 +186,7 @@ impl Alphabet {
                 let (start, symbol) =
                     second.filter(|_| std::mem::take(&mut take_second_way)).unwrap_or(first);
                 symbols.extend(symbol);
-                end = start;
+                end = start as usize;
             }
             symbols.reverse();
             symbols

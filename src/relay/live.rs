@@ -54,7 +54,7 @@ impl Relay {
     }
 
     /// The tournament after a drawn game, which is replayed unless
-    /// [`with_draws`](Self::with_draws) says otherwise.
+    /// [`with_draws`](Self::with_draws) says otherwise. In a first game by lot, `one` stood first.
     ///
     /// # Errors
     ///
@@ -128,11 +128,15 @@ impl Relay {
     }
 
     fn record(&mut self, report: Report) -> Result<(), Error> {
-        let mut fitting =
-            self.results(&self.position()).into_iter().filter(|(_, bout)| report.fits(bout));
-        match (fitting.next(), fitting.next()) {
-            (Some((_, bout)), None) => self.history.push(bout),
-            (first, _) => return Err(self.refusal(report, first.is_some())),
+        let mut fitting = self.results(&self.position());
+        fitting.retain(|(_, bout)| report.fits(bout));
+        if let (Report::Drew(first, _), 2) = (report, fitting.len()) {
+            // The lot has left open who stood first, so the caller's order says.
+            fitting.retain(|(_, bout)| first.includes(bout.players[0]));
+        }
+        match &fitting[..] {
+            [(_, bout)] => self.history.push(bout.clone()),
+            others => return Err(self.refusal(report, !others.is_empty())),
         }
         Ok(())
     }

@@ -76,10 +76,28 @@ pub fn win_probabilities(n: usize) -> Result<Odds, Error> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Player {
+    team: usize,
+    number: usize,
+}
+
+impl Player {
+    /// Player `number` of a team, both counted from 0.
+    #[must_use]
+    pub const fn new(team: usize, number: usize) -> Self {
+        Self { team, number }
+    }
+
     /// The team's number.
-    pub team: usize,
+    #[must_use]
+    pub const fn team(self) -> usize {
+        self.team
+    }
+
     /// The player's place in the team as it was first listed. A new line-up does not change it.
-    pub number: usize,
+    #[must_use]
+    pub const fn number(self) -> usize {
+        self.number
+    }
 }
 
 /// A relay tournament, before its first game or part of the way through.

@@ -67,7 +67,7 @@ pub(super) struct Names {
 
 /// What is left of a name when its case and spacing are ignored.
 fn key(name: &str) -> String {
-    text::caseless(name).split_whitespace().collect::<Vec<_>>().join(" ")
+    text::caseless(name).split_whitespace().collect()
 }
 
 impl Names {

@@ -35,7 +35,7 @@ pub(super) enum Verdict {
 }
 
 /// One game and its result.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Bout {
     /// The winner first; in a draw, in the queue's order.
     pub(super) players: [Player; 2],
@@ -141,15 +141,27 @@ impl Relay {
 
     /// The lot and the first game are one step, so that steps count games.
     fn results_of_the_lot(&self) -> Results {
-        let byes = (0..self.sizes.len()).rev().filter(|&team| self.sizes[team] > 0);
-        let openings: Vec<Results> =
-            byes.map(|bye| self.results(&self.queue_with_bye(Some(bye)))).collect();
+        let mut openings = Vec::new();
+        for bye in (0..self.sizes.len()).rev().filter(|&team| self.sizes[team] > 0) {
+            let mut seats = self.queue_with_bye(Some(bye)).seats().to_vec();
+            // Where it matters who stands first, the lot decides that too.
+            for _ in 0..=u8::from(self.is_ordered()) {
+                openings.push(self.results(&Position::new(seats.clone(), true)));
+                seats.swap(0, 1);
+            }
+        }
         let common: UBig = openings.iter().map(total).product();
-        let scaled = |results: Results| {
+        let mut merged = Results::new();
+        for results in openings {
             let scale = &common / total(&results);
-            results.into_iter().map(move |(weight, bout)| (weight * &scale, bout))
-        };
-        openings.into_iter().flat_map(scaled).collect()
+            for (weight, bout) in results {
+                match merged.iter_mut().find(|(_, known)| *known == bout) {
+                    Some((sum, _)) => *sum += weight * &scale,
+                    None => merged.push((weight * &scale, bout)),
+                }
+            }
+        }
+        merged
     }
 
     /// Whether this relay could have made this queue.

@@ -11,7 +11,8 @@ use num_traits::{
     Pow, Signed, ToPrimitive,
 };
 use whowins::pattern_race::{
-    self, Automaton, Node, Pattern, PatternRace, Positions, Source, Strategy, Stream, Symbol, Table,
+    self, Automaton, ByPosition, Node, Pattern, PatternRace, Source, Strategy, Stream, Symbol,
+    Table,
 };
 use whowins::relay::{self, DrawRule, Entrant, Forecast, Player, PlayerForecast, Relay, Scenario};
 use whowins::{
@@ -35,7 +36,7 @@ const _: fn() = || {
     implement!(Odds<String>, Best<String>, Stream, relay::Position, pattern_race::Position: Clone + Debug + Eq + Hash + Send + Sync);
     implement!(Stage, DrawRule, Estimate: Copy + Debug + Eq + Hash + Send + Sync);
     implement!(Player, Node, Symbol: Copy + Debug + Ord + Hash + Send + Sync);
-    implement!(Fraction, Positions: Clone + Debug + Ord + Hash + Send + Sync);
+    implement!(Fraction, ByPosition: Clone + Debug + Ord + Hash + Send + Sync);
     implement!(Solver, Fraction: Default);
     implement!(Error: std::error::Error);
     implement!(OddsIter<'static, u8>: DoubleEndedIterator + ExactSizeIterator + std::iter::FusedIterator);
@@ -43,7 +44,7 @@ const _: fn() = || {
     implement!(Fraction: From<i8> + From<i16> + From<i32> + From<i64> + From<i128> + From<isize> + From<BigInt> + From<BigRational>);
     implement!(Fraction: From<u8> + From<u16> + From<u32> + From<u64> + From<u128> + From<usize> + Into<BigRational>);
     implement!(usize, Player, &str, String, &String: Entrant);
-    implement!(&str, String, &String, Box<str>, std::borrow::Cow<'_, str>, [u8; 3], &[i64], Vec<char>, Vec<String>, Positions: Pattern);
+    implement!(&str, String, &String, Box<str>, std::borrow::Cow<'_, str>, [u8; 3], &[i64], Vec<char>, Vec<String>, ByPosition: Pattern);
     implement!(Relay, PatternRace, &Relay, Box<dyn Game<State = u8, Outcome = usize>>: Game<Outcome = usize>);
 };
 
@@ -159,7 +160,7 @@ fn games_and_answers() -> Result<(), Error> {
         (chain.length_distribution(10)?, chain.median()?);
     assert_eq!(
         (&spread[10].complement(), median),
-        (chain.within(10)?.unfinished(), chain.quantile(&Fraction::new(1, 2))?)
+        (chain.within(10)?.unfinished(), chain.quantile(Fraction::new(1, 2))?)
     );
     assert!(
         [chain.equations().to_string(), chain.dot().to_string(), chain.drn().to_string()]
@@ -244,13 +245,10 @@ fn relays() -> Result<(), Error> {
         .with_lineup(0, &[1, 0])?
         .with_solver(Solver::new());
     let (now, y): (Relay, _) =
-        (relay.after_draw(0, 1)?.after_game("y", 1)?.after(&[])?, Player { team: 0, number: 1 });
+        (relay.after_draw(0, 1)?.after_game("y", 1)?.after(&[])?, Player::new(0, 1));
     let read: (usize, Option<[Player; 2]>, Option<usize>) =
         (now.games_played(), now.next_game(), now.winner());
-    assert_eq!(
-        (read, now.streak()),
-        ((2, Some([y, Player { team: 2, number: 0 }]), None), Some((y, 1usize)))
-    );
+    assert_eq!((read, now.streak()), ((2, Some([y, Player::new(2, 0)]), None), Some((y, 1usize))));
     assert_eq!(
         (now.name(y)?, now.team("x")?, now.players_left(0)?.len()),
         (String::from("y"), 0, 2)
@@ -279,7 +277,7 @@ fn relays() -> Result<(), Error> {
     );
     assert_eq!(
         (player.expected_wins(), player.expected_prize()),
-        (Fraction::new(3, 2), forecast.expected_prize(0))
+        (Fraction::new(3, 2), forecast.expected_prize(0).unwrap())
     );
     Ok(())
 }
@@ -305,7 +303,7 @@ fn pattern_races() -> Result<(), Error> {
         );
         assert_eq!(
             pattern_race::waiting_time(&coin, "H")?,
-            PatternRace::new(coin, &[Positions(vec![0])])?.length()?
+            PatternRace::new(coin, &[ByPosition::new(&[0])])?.length()?
         );
     }
     let ties: Odds<Vec<usize>> =

@@ -155,6 +155,18 @@ fn endless_steps_are_cut_short() {
 }
 
 #[test]
+fn an_endless_step_counts_its_states_own_memory() {
+    let growing = || (0..).map(|n| vec![1u8; n]);
+    assert_refused(solve(&from_fn(vec![], |_| Step::<_, ()>::uniform(growing()))), &["32 MB"]);
+    assert_refused(
+        solve(&from_fn(vec![], |_| {
+            Step::<_, ()>::chances(growing().map(|state| (0.into(), state)))
+        })),
+        &["32 MB"],
+    );
+}
+
+#[test]
 fn a_state_that_keeps_its_history_runs_into_the_memory_limit() {
     let diary = from_fn(String::new(), |past| Step::<_, ()>::uniform([format!("{past}and then ")]));
     assert_refused(

@@ -1,7 +1,7 @@
 //! Patterns and sources as people write them, and those that must be refused.
 
 use whowins::pattern_race::{
-    Automaton, Pattern, PatternRace, Positions, Source, Strategy, odds, waiting_time,
+    Automaton, ByPosition, Pattern, PatternRace, Source, Strategy, odds, waiting_time,
 };
 use whowins::{Error, Fraction, Game, Step, from_fn, solve};
 
@@ -54,7 +54,7 @@ fn coin_patterns_as_people_type_them() {
         read(&coin, vec![1u8, 0, 0]),
         read(&coin, ['h', 't', 't']),
         read(&coin, ["heads", " T", "0"]),
-        read(&coin, Positions(vec![0, 1, 1])),
+        read(&coin, ByPosition::new(&[0, 1, 1])),
     ];
     assert!(lists.iter().all(|list| list.as_deref() == Ok("HTT")));
     assert_eq!(
@@ -72,11 +72,12 @@ fn bad_patterns_are_refused() {
     assert_refused(odds(&["AB", "BA"]), &["\"A\" at place 1"]);
     assert_refused(odds(&[[1, 2]]), &["\"2\" at place 2"]);
     assert_refused(odds(&[[100]]), &["\"100\""]);
+    assert_refused(read(&Source::die(6).unwrap(), "[3, 12]"), &["\"12\" at place 2"]);
     assert_refused(odds(&["1 -1 1"]), &["\"-\" at place 2"]);
     assert_refused(odds(&["HTT/HHT"]), &["\"/\""]);
     assert_refused(odds(&["[HT"]), &["\"[\""]);
     assert_refused(odds(&[format!("{}\u{7}", "H".repeat(5000))]), &["place 5001", "\\u{7}"]);
-    assert_refused(odds(&[Positions(vec![0, 2])]), &["position 2", "0 to 1"]);
+    assert_refused(odds(&[ByPosition::new(&[0, 2])]), &["position 2", "0 to 1"]);
     assert_refused(
         PatternRace::of_players(Source::coin(), &[vec!["H"], vec![]]),
         &["player 1 has no patterns"],
@@ -102,6 +103,25 @@ fn bad_patterns_are_refused() {
 }
 
 #[test]
+fn length_is_checked_before_reading() {
+    let race = PatternRace::new(Source::coin(), &["H"]).unwrap();
+    assert_refused(odds(&["H".repeat(20_000_001)]), &["pattern 0", "20000000 bytes"]);
+    assert_refused(odds(&[vec![1u8; 10_000_001]]), &["10000000 symbols"]);
+    assert_refused(race.after(ByPosition::new(&vec![0; 10_000_001])), &["the history", "limit"]);
+}
+
+#[test]
+fn a_deck_that_runs_out_has_not_shown_the_pattern() {
+    let deck = Source::deck([("R", 2), ("B", 1)]).unwrap();
+    let wait = waiting_time(&deck, "RR").unwrap();
+    assert_eq!(
+        (wait.mean(), wait.variance(), wait.mean_given(&0)),
+        (None, None, Some(&fraction("5/2")))
+    );
+    assert_eq!(waiting_time(&deck, "B").unwrap().mean(), Some(&2.into()));
+}
+
+#[test]
 fn long_symbols_split_only_one_way() {
     let (totals, d12) = (two_dice(), Source::die(12).unwrap());
     for form in ["7 7", "7,7", "[7, 7]", "77", "7-7", "７，７"] {
@@ -119,7 +139,7 @@ fn long_symbols_split_only_one_way() {
         assert_eq!(read(&d12, form).as_deref(), Ok(clean));
     }
     assert_eq!(read(&d12, [12]).as_deref(), Ok("[12]"));
-    assert_eq!(read(&d12, Positions(vec![11, 0])).as_deref(), Ok("12 1"));
+    assert_eq!(read(&d12, ByPosition::new(&[11, 0])).as_deref(), Ok("12 1"));
 }
 
 #[test]
@@ -133,6 +153,13 @@ fn symbols_may_hold_what_would_separate_others() {
     check(&["New York", "Paris"], "new york, PARIS", "New York,Paris");
     check(&["New York", "Paris"], "Paris New York", "Paris,New York");
     check(&["T", "O", " "], " to t", " TO T");
+    check(&["R", "R'", "U"], "r’ U", "R' U");
+    check(&["+", "-"], "+–+−", "+-+-");
+    check(&["-1", "1"], "1–1", "1 -1");
+    check(&["a", "s", "ß"], "ssß", "ssß");
+    assert_refused(read(&Source::uniform(["-", "–"]).unwrap(), "-—-"), &["\"—\""]);
+    check(&["\u{301}", "\u{330}"], "\u{301}\u{330}", "\u{301}\u{330}");
+    check(&["ㄱ", "ㅏ"], "ㄱㅏ", "ㄱㅏ");
     check(&["(", ")"], "(())", "(())");
     check(&["a", "A"], "aAa", "aAa");
     check(&["2", "²"], "2²", "2²");

@@ -2,7 +2,7 @@
 
 use num_traits::Pow;
 use proptest::prelude::*;
-use whowins::pattern_race::{self, Automaton, PatternRace, Positions, Source, waiting_time};
+use whowins::pattern_race::{self, Automaton, ByPosition, PatternRace, Source, waiting_time};
 use whowins::{BigInt, Fraction, Solver, solve};
 
 use crate::games;
@@ -121,7 +121,7 @@ impl Race {
             self.patterns
                 .iter()
                 .filter(|&&(_, owner)| owner == player)
-                .map(|(pattern, _)| Positions(pattern.clone()))
+                .map(|(pattern, _)| ByPosition::new(pattern))
                 .collect()
         };
         let race = PatternRace::of_players(
@@ -179,7 +179,7 @@ proptest! {
                 history.push(symbol);
             }
         }
-        let race = plain.build().after(Positions(history)).unwrap();
+        let race = plain.build().after(ByPosition::new(&history)).unwrap();
         let textbook = plain.listed(window.clone(), |finishers| (finishers.len() == 1).then(|| finishers[0])).textbook();
         prop_assert_eq!(&chances_of(&race.odds().unwrap()), &textbook.chances);
         prop_assert_eq!(race.odds(), solve(&race));

@@ -90,7 +90,7 @@ fn check_figure(name: &str, expected: &Value, input: &Value) {
             assert_eq!(anchors, by_team(expected));
         }
         "mean_bonus_units" => assert_eq!(
-            teams.map(|team| forecast().expected_prize(team)).collect::<Vec<_>>(),
+            teams.map(|team| forecast().expected_prize(team).unwrap()).collect::<Vec<_>>(),
             by_team(expected)
         ),
         "mean_total_games" => {

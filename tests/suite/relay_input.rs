@@ -12,10 +12,6 @@ fn cup() -> Relay {
     teams.with_player_names("korea", &["Lead Off", "Anchor"]).unwrap()
 }
 
-fn player(team: usize, number: usize) -> Player {
-    Player { team, number }
-}
-
 #[test]
 fn teams_must_exist_and_fit() {
     assert_refused(Relay::even(&[]), &["at least one team"]);
@@ -76,6 +72,7 @@ fn names_match_in_any_case_and_script() {
         ("KOREA", 0),
         ("\u{feff}ｋｏｒｅａ\r\n", 0),
         ("STRASSE", 1),
+        ("leadoff", 0),
         ("ελλάς", 2),
         ("ελλα\u{301}σ", 2),
         ("lead\u{a0} off", 0),
@@ -87,7 +84,12 @@ fn names_match_in_any_case_and_script() {
         Ok(1)
     );
     assert_eq!(relay.name(0).unwrap(), "Korea");
-    assert_eq!(relay.name(player(1, 1)).unwrap(), "player 1 of Straße");
+    assert_eq!(relay.forecast().unwrap().expected_prize(3), None);
+    assert_eq!(
+        whowins::simulate(&relay, 9, 0),
+        whowins::simulate(&Relay::even(&[2, 2, 3]).unwrap(), 9, 0)
+    );
+    assert_eq!(relay.name(Player::new(1, 1)).unwrap(), "player 1 of Straße");
     assert_eq!(
         relay.describe(&relay.start()),
         "Korea (Lead Off, 2 left) v Straße (2 left), then ΕΛΛΆΣ (3 left)"
@@ -100,7 +102,7 @@ fn bad_names_are_refused() {
     assert_refused(cup().team("Japan"), &["\"Japan\"", "Korea, Straße"]);
     assert_refused(Relay::even(&[1]).unwrap().team("Japan"), &["no names"]);
     assert_refused(cup().team(3), &["no team 3", "0 to 2"]);
-    assert_refused(cup().team(player(0, 2)), &["Korea has no player 2"]);
+    assert_refused(cup().team(Player::new(0, 2)), &["Korea has no player 2"]);
     assert_refused(cup().with_team_names(&["a", "b"]), &["3 teams but 2 names"]);
     assert_refused(cup().with_team_names(&["a", "b", " A"]), &["repeated", "team 0", "team 2"]);
     assert_refused(cup().with_team_names(&["a", " ", "c"]), &["team 1", "empty"]);
@@ -115,9 +117,10 @@ fn the_most_particular_chance_decides() {
         .with_head_to_head(1, 0, fraction("1/2"))
         .unwrap();
     assert_eq!(relay.odds().unwrap()[1], fraction("1/4"));
-    let relay = relay.with_head_to_head(player(0, 1), player(1, 0), fraction("1/3")).unwrap();
+    let relay =
+        relay.with_head_to_head(Player::new(0, 1), Player::new(1, 0), fraction("1/3")).unwrap();
     assert_eq!(relay.odds().unwrap()[1], fraction("1/3"));
-    let sure = relay.with_head_to_head(player(1, 0), player(0, 0), 0.into()).unwrap();
+    let sure = relay.with_head_to_head(Player::new(1, 0), Player::new(0, 0), 0.into()).unwrap();
     assert_eq!(
         (sure.odds().unwrap()[0].clone(), sure.forecast().unwrap().next_game().len()),
         (1.into(), 1)
@@ -179,10 +182,13 @@ fn a_live_relay_reads_back() {
     let relay = cup().after(&[1]).unwrap().after_draw(2, 1).unwrap().after_game(1, 2).unwrap();
     assert_eq!(
         (relay.games_played(), relay.streak(), relay.winner()),
-        (3, Some((player(1, 0), 2)), None)
+        (3, Some((Player::new(1, 0), 2)), None)
     );
-    assert_eq!(relay.next_game(), Some([player(1, 0), player(0, 1)]));
-    assert_eq!(relay.players_left(2).unwrap().collect::<Vec<_>>(), [player(2, 1), player(2, 2)]);
+    assert_eq!(relay.next_game(), Some([Player::new(1, 0), Player::new(0, 1)]));
+    assert_eq!(
+        relay.players_left(2).unwrap().collect::<Vec<_>>(),
+        [Player::new(2, 1), Player::new(2, 2)]
+    );
     assert_eq!(relay.odds(), cup().after(&[1, 1]).unwrap().odds());
     assert_eq!(relay.best_lineups(1).unwrap().choices(), [[0, 1]]);
     assert_eq!(relay.best_lineups(2).unwrap().choices(), [[0, 1, 2], [0, 2, 1]]);
@@ -194,7 +200,10 @@ fn a_live_relay_reads_back() {
         .unwrap()
         .after_draw(2, 1)
         .unwrap();
-    assert_eq!((judo.streak(), judo.next_game()), (None, Some([player(0, 1), player(1, 1)])));
+    assert_eq!(
+        (judo.streak(), judo.next_game()),
+        (None, Some([Player::new(0, 1), Player::new(1, 1)]))
+    );
     assert_eq!(cup().with_bye_by_lot().unwrap().next_game(), None);
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use num_traits::Zero;
 use proptest::prelude::*;
-use whowins::relay::{DrawRule, Player, Relay};
+use whowins::relay::{DrawRule, Relay};
 use whowins::{Fraction, Odds, Solver};
 
 use crate::oracle::seeded;
@@ -60,17 +60,21 @@ impl Path {
 pub fn paths(plain: &Plain, winners: &[usize]) -> Vec<Path> {
     let (out, playing): (VecDeque<usize>, VecDeque<usize>) =
         (0..plain.strengths.len()).partition(|&team| plain.strengths[team].is_empty());
-    let byes: Vec<usize> =
-        playing.iter().rev().take(if plain.lot { 3 } else { 1 }).copied().collect();
-    let opening = |&bye: &usize| Path {
-        chance: Fraction::new(1, byes.len() as i64),
-        queue: playing.iter().copied().filter(|&team| team != bye).chain([bye]).collect(),
+    let mut queues = vec![playing.clone()];
+    if plain.lot {
+        queues = [[0, 1, 2], [0, 2, 1], [1, 2, 0], [1, 0, 2], [2, 0, 1], [2, 1, 0]]
+            .map(|order| order.map(|place| playing[place]).into())
+            .to_vec();
+    }
+    let opening = |queue: &VecDeque<usize>| Path {
+        chance: Fraction::new(1, queues.len() as i64),
+        queue: queue.clone(),
         up: vec![0; plain.strengths.len()],
         wins: plain.strengths.iter().map(|team| vec![None; team.len()]).collect(),
         out: out.clone(),
         games: Vec::new(),
     };
-    let (mut open, mut done): (Vec<Path>, _) = (byes.iter().map(opening).collect(), Vec::new());
+    let (mut open, mut done): (Vec<Path>, _) = (queues.iter().map(opening).collect(), Vec::new());
     while let Some(path) = open.pop() {
         if path.queue.len() == 1 {
             done.push(path);
@@ -152,7 +156,7 @@ proptest! {
         let all = paths(&plain, &[]);
         let history: Vec<_> = pick.get(&all).games.iter().copied().take(played).collect();
         let relay = history.iter().fold(relay_of(&plain, replays), |relay, &([a, b], drawn)| {
-            if drawn { relay.after_draw(b, a) } else { relay.after_game(a, b) }.unwrap()
+            if drawn { relay.after_draw(a, b) } else { relay.after_game(a, b) }.unwrap()
         });
         let (forecast, paths) = (relay.forecast().unwrap(), starting_with(&all, &history));
 
@@ -164,7 +168,7 @@ proptest! {
         prop_assert_eq!(possible(forecast.longest_streak()), tally(&paths, |path| path.wins.concat().into_iter().flatten().max().unwrap_or(0)));
         prop_assert_eq!(forecast.players().len(), plain.strengths.concat().len());
         for ours in forecast.players() {
-            let Player { team, number } = ours.player();
+            let (team, number) = (ours.player().team(), ours.player().number());
             let wins = tally(&paths, |path| path.wins[team][number]);
             let mean = |value: fn(usize) -> usize| wins.iter().map(|(wins, chance)| chance * Fraction::from(wins.map_or(0, value))).sum::<Fraction>();
             prop_assert_eq!(ours.plays().complement(), wins.get(&None).cloned().unwrap_or_default());
@@ -176,7 +180,7 @@ proptest! {
             prop_assert_eq!(possible(scenario.title()), tally(&starting_with(&all, &history[..=game]), champion));
         }
         // The listing has no replays, which only scale the other results' chances.
-        let game_of = |scenario: &whowins::relay::Scenario| (scenario.players().map(|player| player.team), scenario.winner().is_none());
+        let game_of = |scenario: &whowins::relay::Scenario| (scenario.players().map(whowins::relay::Player::team), scenario.winner().is_none());
         let next = tally(&paths, |path| path.games.get(history.len()).copied());
         let listed: Vec<_> = forecast.next_game().iter().filter(|scenario| next.contains_key(&Some(game_of(scenario)))).collect();
         let decided: Fraction = listed.iter().map(|scenario| scenario.chance()).sum();
@@ -203,6 +207,16 @@ proptest! {
         prop_assert_eq!(best.chance(), &top);
         prop_assert_eq!(best.choices(), orders.into_iter().map(|(_, order)| order).collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn a_lot_treats_equal_teams_equally() {
+    let judo =
+        Relay::even(&[2; 3]).unwrap().with_draws(Fraction::new(1, 2), DrawRule::BothOut).unwrap();
+    assert_eq!(
+        judo.with_bye_by_lot().unwrap().odds().unwrap().probabilities(),
+        vec![Fraction::new(1, 3); 3]
+    );
 }
 
 #[test]

@@ -33,8 +33,8 @@ proptest! {
             let ended: Fraction = distribution[..=step].iter().sum();
             prop_assert_eq!(ended.to_ratio(), horizon.values().sum::<BigRational>());
             if distribution[step] > Fraction::zero() {
-                prop_assert_eq!(chain.quantile(&ended).unwrap(), Some(step));
-                prop_assert_eq!(chain.quantile(&(ended - &distribution[step] / fraction("2"))).unwrap(), Some(step));
+                prop_assert_eq!(chain.quantile(ended.clone()).unwrap(), Some(step));
+                prop_assert_eq!(chain.quantile(ended - &distribution[step] / fraction("2")).unwrap(), Some(step));
             }
         }
     }
@@ -154,10 +154,10 @@ fn outcomes_are_data() {
 fn questions_without_an_answer_say_so() {
     let chain = Solver::new().explore(games::ruin2(2)).unwrap();
     assert_refused(chain.odds_from(&9), &["never reaches state 9"]);
-    assert_refused(chain.quantile(&fraction("1.5")), &["3/2", "0 to 1"]);
-    assert_refused(chain.quantile(&fraction("-1")), &["0 to 1"]);
-    assert_eq!((chain.quantile(&0.into()), chain.quantile(&1.into())), (Ok(Some(0)), Ok(None)));
-    assert_eq!(Solver::new().explore(games::line(2)).unwrap().quantile(&1.into()), Ok(None));
+    assert_refused(chain.quantile(fraction("1.5")), &["3/2", "0 to 1"]);
+    assert_refused(chain.quantile(fraction("-1")), &["0 to 1"]);
+    assert_eq!((chain.quantile(0.into()), chain.quantile(1.into())), (Ok(Some(0)), Ok(None)));
+    assert_eq!(Solver::new().explore(games::line(2)).unwrap().quantile(1.into()), Ok(None));
 
     let half_trapped = from_fn(0, |&state| {
         if state == 1 {
@@ -167,7 +167,7 @@ fn questions_without_an_answer_say_so() {
         }
     });
     let chain = Solver::new().explore(half_trapped).unwrap();
-    assert_eq!((chain.median(), chain.quantile(&fraction("0.51"))), (Ok(Some(1)), Ok(None)));
+    assert_eq!((chain.median(), chain.quantile(fraction("0.51"))), (Ok(Some(1)), Ok(None)));
     assert_eq!(chain.within(usize::MAX), chain.odds());
 }
 
@@ -179,6 +179,6 @@ fn a_far_horizon_on_a_short_game_returns_at_once() {
         .unwrap();
     assert_eq!(chain.within(usize::MAX), chain.odds());
     assert_eq!(chain.length_distribution(usize::MAX).unwrap().len(), 15);
-    assert_eq!(chain.quantile(&1.into()), Ok(Some(14)));
+    assert_eq!(chain.quantile(1.into()), Ok(Some(14)));
     assert_eq!(chain.states()[0], chain.game().start());
 }

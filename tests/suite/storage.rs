@@ -51,6 +51,8 @@ fn assert_invalid<T: DeserializeOwned + Debug>(name: &str, changes: &[(&str, Val
 #[test]
 fn reading_validates() {
     assert_eq!(serde_json::from_str::<Fraction>("\"6/10\"").unwrap(), fraction("3/5"));
+    let long = json!(format!("{}1/2", " ".repeat(10_000_000)));
+    assert_eq!(serde_json::from_value::<Fraction>(long).unwrap(), fraction("1/2"));
     assert_invalid::<Fraction>(
         "fraction",
         &[("", json!("1/0"), "denominator"), ("", json!(0.5), "string")],

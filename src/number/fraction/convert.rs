@@ -134,10 +134,11 @@ impl serde::Serialize for Fraction {
     }
 }
 
-/// Any string that [`str::parse`] reads. Numbers are refused, since formats round them.
+/// Any form that [`str::parse`] reads, at any length. Numbers are refused, since formats round them.
 #[cfg(feature = "serde")]
 impl<'de> serde::Deserialize<'de> for Fraction {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        Self::from_text_of_any_length(&String::deserialize(deserializer)?)
+            .map_err(serde::de::Error::custom)
     }
 }

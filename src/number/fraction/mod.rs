@@ -40,8 +40,9 @@ pub(crate) static ZERO: Fraction = Fraction::zero();
 ///
 /// # Panics
 ///
-/// Like the integers, a `Fraction` panics on division by zero; [`Fraction::checked_new`] and
-/// [`CheckedDiv`](num_traits::CheckedDiv) do not.
+/// Like the integers, a `Fraction` panics on division by zero. That includes a zero denominator, in
+/// [`Fraction::new`] or in a `BigRational` made by `new_raw`. [`Fraction::checked_new`] and
+/// [`CheckedDiv`](num_traits::CheckedDiv) do not panic.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Fraction {
     numerator: IBig,

@@ -9,7 +9,7 @@ use super::Fraction;
 use crate::error::Error;
 use crate::text;
 
-/// Reading this much takes seconds, and no answer within the default limits is nearly as long.
+/// Reading this much takes seconds.
 const MAX_BYTES: usize = 10_000_000;
 const MAX_EXPONENT: u32 = 1_000_000;
 
@@ -20,6 +20,14 @@ impl FromStr for Fraction {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self, Error> {
+        check_length(typed).map_err(|reason| refusal(typed, reason))?;
+        Self::from_text_of_any_length(typed)
+    }
+}
+
+impl Fraction {
+    /// What was stored must open again, however long it is.
+    pub(super) fn from_text_of_any_length(typed: &str) -> Result<Self, Error> {
         read(typed).map_err(|reason| refusal(typed, reason))
     }
 }
@@ -57,7 +65,6 @@ fn check_length(typed: &str) -> Result<(), String> {
 }
 
 fn read(typed: &str) -> Result<Fraction, String> {
-    check_length(typed)?;
     let tidy = tidy(typed);
     let text = tidy.trim();
     if text.is_empty() {
@@ -85,7 +92,6 @@ fn tidy(typed: &str) -> String {
     let mut tidy = String::with_capacity(typed.len());
     for c in typed.chars().filter(|&c| !text::is_invisible(c)) {
         match c {
-            '−' | '–' => tidy.push('-'),
             '⁄' | '∕' => tidy.push('/'),
             '！'..='～' => tidy.push_str(&text::plain_forms(&c.to_string())),
             '¼'..='¾' | '⅐'..='⅞' => {
@@ -93,7 +99,7 @@ fn tidy(typed: &str) -> String {
                 tidy.push_str(&text::plain_forms(&c.to_string()).replace('⁄', "/"));
             }
             _ if c.is_whitespace() => tidy.push(' '),
-            _ => tidy.push(c),
+            _ => tidy.push(text::plain_mark(c)),
         }
     }
     tidy
@@ -110,8 +116,20 @@ fn unsigned(text: &str) -> Result<Fraction, String> {
         return mixed(whole, top.trim_start(), bottom);
     }
     let (negative, bottom) = split_sign(bottom);
+    if [top, bottom].into_iter().any(looks_grouped) {
+        return Err(
+            "the point could mark decimals or thousands; write whole numbers with no point".into(),
+        );
+    }
     let quotient = divide(&decimal(top)?, &decimal(bottom)?)?;
     Ok(if negative { -quotient } else { quotient })
+}
+
+/// Whether much of the world would read this as thousands, as in `1/10.000`.
+fn looks_grouped(number: &str) -> bool {
+    number.split_once('.').is_some_and(|(lead, rest)| {
+        (1..=3).contains(&lead.len()) && !lead.starts_with('0') && rest.len() == 3
+    })
 }
 
 /// A whole number and a proper fraction, such as `33 1/3`.

@@ -39,7 +39,7 @@ impl Markov {
         let Some(order) = rows.keys().next().map(Vec::len) else {
             return Err(Error::symbols("a Markov source needs at least one row"));
         };
-        let start = alphabet.read(&start.spelling(), || "the start context".into())?;
+        let start = alphabet.read(start, || "the start context".into())?;
         let Some(surplus) = start.len().checked_sub(order) else {
             return Err(Error::symbols(format!(
                 "the start context has {} symbols, and the rows need {order}",
@@ -77,8 +77,7 @@ fn read_rows(
 ) -> Result<Rows, Error> {
     let (mut rows, width) = (Rows::new(), alphabet.names().len());
     for (context, chances) in typed {
-        let context =
-            alphabet.read(&context.spelling(), || format!("the context of row {}", rows.len()))?;
+        let context = alphabet.read(&context, || format!("the context of row {}", rows.len()))?;
         let fault = |reason: String| {
             Error::symbols(format!(
                 "in the row for context {}, {reason}",

@@ -1,6 +1,7 @@
 //! Drawing from a source, one symbol at a time.
 
 use std::fmt::Display;
+use std::hash::Hash;
 
 use dashu_int::UBig;
 use smallvec::SmallVec;
@@ -11,7 +12,7 @@ use crate::game::Step;
 use crate::pattern_race::pattern::Pattern;
 use crate::text;
 
-/// One symbol of a [`Source`].
+/// One symbol of a [`Source`]. It is a place in that source's alphabet, and means nothing to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symbol(pub(in crate::pattern_race) u32);
 
@@ -73,12 +74,7 @@ impl Source {
     ///
     /// If it has an unknown symbol, or can be read in more than one way.
     pub fn read(&self, pattern: impl Pattern) -> Result<Vec<Symbol>, Error> {
-        Ok(self
-            .alphabet
-            .read(&pattern.spelling(), || "the pattern".into())?
-            .into_iter()
-            .map(Symbol)
-            .collect())
+        Ok(self.alphabet.read(&pattern, || "the pattern".into())?.into_iter().map(Symbol).collect())
     }
 
     /// The source before its first draw.
@@ -95,7 +91,7 @@ impl Source {
     /// the stream after it. A deck that has run out gives [`Step::draw`].
     ///
     /// See [`Automaton`](crate::pattern_race::Automaton) for an example.
-    pub fn step<S, O>(
+    pub fn step<S: Hash, O>(
         &self,
         stream: &Stream,
         mut next: impl FnMut(Symbol, Stream) -> S,

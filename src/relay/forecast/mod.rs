@@ -19,7 +19,8 @@ const UNPAID_WINS: usize = 2;
 
 /// The exact forecast of a relay, from [`Relay::forecast`]. Its `Display` is a report to post.
 ///
-/// Every figure is for the whole tournament, so it includes the games already played.
+/// Every figure is for the whole tournament, so it includes the games already played. Equal
+/// forecasts have the same figures and the same names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[must_use]
@@ -80,15 +81,9 @@ impl Relay {
         let mut so_far = Vec::new();
         for played in &self.history {
             let results = self.results(&position);
-            let same = results.iter().filter(|(_, bout)| {
-                (bout.players, bout.verdict) == (played.players, played.verdict)
-            });
-            so_far.push(self.scenario(
-                played,
-                same.map(|(weight, _)| weight).sum(),
-                total(&results),
-                meter,
-            )?);
+            let weight =
+                results.iter().filter(|(_, bout)| bout == played).map(|(weight, _)| weight);
+            so_far.push(self.scenario(played, weight.sum(), total(&results), meter)?);
             position = played.after.clone();
         }
         let results = self.results(&position);
@@ -185,14 +180,11 @@ impl Forecast {
         &self.players
     }
 
-    /// The sum of [`PlayerForecast::expected_prize`] over a team.
+    /// The sum of [`PlayerForecast::expected_prize`] over a team; `None` if there is no such team.
     #[must_use]
-    pub fn expected_prize(&self, team: usize) -> Fraction {
-        self.players
-            .iter()
-            .filter(|forecast| forecast.player.team == team)
-            .map(PlayerForecast::expected_prize)
-            .sum()
+    pub fn expected_prize(&self, team: usize) -> Option<Fraction> {
+        let members = self.players.iter().filter(|forecast| forecast.player.team == team);
+        self.opening.get(&team).map(|_| members.map(PlayerForecast::expected_prize).sum())
     }
 }
 

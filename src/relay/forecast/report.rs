@@ -119,7 +119,7 @@ impl Report<'_> {
         for members in self.forecast.players.chunk_by(|a, b| a.player.team == b.player.team) {
             let team = members[0].player.team;
             let wins: Fraction = members.iter().map(super::PlayerForecast::expected_wins).sum();
-            let prizes = self.forecast.expected_prize(team);
+            let prizes = self.forecast.expected_prize(team).unwrap_or_default();
             table.row([&self.teams()[team], "", &format!("{wins:.2}"), &format!("{prizes:.2}")]);
             for member in members {
                 table.row([
