@@ -5,13 +5,13 @@ use dashu_int::{IBig, UBig};
 use super::Problem;
 use super::block::{Block, Plan, Planner, choose_plan};
 use super::eliminate::eliminate;
-use super::lift::{Bounds, Lifter, Query, SparseRow};
+use super::lift::{Bounds, Equations, Lifter};
 use super::schedule::Schedule;
 use crate::error::Error;
 use crate::graph::{Slot, StateId, merge_repeats};
 use crate::limits::{Held, Stage};
 use crate::number::cost::{self, words};
-use crate::number::{Fraction, divide_by_content, metered_gcd, product, reduce_all};
+use crate::number::{Fraction, divide_by_content, metered_gcd, reduce_all};
 
 /// For each state, the chance of each sink.
 pub(crate) fn chances_from_every_state(problem: Problem<'_>) -> Result<Vec<Vec<Fraction>>, Error> {
@@ -101,24 +101,24 @@ impl<'a> Table<'a> {
     /// One factorisation, and one lifting for each sink that the loop can reach.
     fn lift(&mut self, block: &Block<'_>, schedule: &Schedule<'_>) -> Result<(), Error> {
         let (size, meter) = (block.members.len() as u32, self.problem.meter);
-        let (mut equations, mut readouts, mut outflows) =
-            (Vec::new(), Vec::<SparseRow>::new(), Vec::new());
+        let (mut matrix, mut outflows) = (Vec::new(), Vec::new());
         for (number, row) in (0..).zip(&block.rows) {
             let (inside, outside) =
                 row.edges.split_at(row.edges.partition_point(|&(target, _)| target < size));
             let others =
                 inside.iter().map(|(target, weight)| (*target, -IBig::from(weight.clone())));
-            equations.push(others.chain([(number, row.leaving.clone().into())]).collect());
-            readouts.push(vec![(number, IBig::ONE)]);
+            matrix.push(others.chain([(number, row.leaving.clone().into())]).collect());
+
             outflows.push(self.weighted_sum(
                 outside.iter().map(|(exit, weight)| (block.slot(*exit), weight.clone())),
             )?);
         }
         let scale = self.common_denominator(outflows.iter().map(|outflow| &outflow.denominator))?;
-        let diagonal = product(block.rows.iter().map(|row| &row.leaving), meter)?;
+        let diagonal = block.determinant_bound(meter)?;
         let bounds = Bounds::new(&[&scale, &diagonal], &[&diagonal]);
-        let query = Query { sides: &[Vec::new()], coupling: &[], readouts: &readouts, bounds };
-        let mut lifter = Lifter::new(&equations, schedule, &query, meter)?;
+        let readouts = (0..size).map(|number| vec![(number, IBig::ONE)]).collect();
+        let equations = Equations { matrix, coupling: Vec::new(), readouts };
+        let mut lifter = Lifter::new(&equations, schedule, bounds, meter)?;
 
         let mut sinks: Vec<Slot> = outflows
             .iter()
@@ -137,9 +137,7 @@ impl<'a> Table<'a> {
                 Ok(place) => &outflow.numerators[place].1 * (&scale / &outflow.denominator),
                 Err(_) => UBig::ZERO,
             };
-            solutions.push(
-                lifter.solve(&Query { sides: &[outflows.iter().map(side).collect()], ..query })?,
-            );
+            solutions.push(lifter.solve(&[outflows.iter().map(side).collect()])?);
         }
         let denominator =
             self.common_denominator(solutions.iter().map(|solution| &solution.denominator))?;

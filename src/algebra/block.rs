@@ -7,8 +7,8 @@ use super::Problem;
 use super::schedule::Schedule;
 use crate::error::Error;
 use crate::graph::{Slot, StateId, merge_repeats};
-use crate::limits::Held;
-use crate::number::cost;
+use crate::limits::{Held, Meter};
+use crate::number::{cost, product};
 
 /// Members are numbered from 0 in the order of their ids. The exits come next, and then the clock.
 pub(super) struct Block<'a> {
@@ -86,6 +86,11 @@ impl<'a> Block<'a> {
                 .collect()
         };
         self.rows.iter().map(inside).collect()
+    }
+
+    /// The equations form an M-matrix, whose determinant is at most the product of its diagonal.
+    pub(super) fn determinant_bound(&self, meter: &Meter) -> Result<UBig, Error> {
+        product(self.rows.iter().map(|row| &row.leaving), meter)
     }
 
     /// Roughly the length of the block's determinant.

@@ -3,7 +3,7 @@
 use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 
-use super::lift::{Bounds, Lifter, Query, Solution, SparseRow};
+use super::lift::{Bounds, Equations, Lifter, Solution};
 use super::schedule::Schedule;
 use crate::error::Error;
 use crate::limits::Meter;
@@ -80,15 +80,12 @@ pub(super) fn by_lifting(
         matrix.iter().map(|row| row.iter().map(UnsignedAbs::unsigned_abs).sum()).collect();
     let bound = product(&sums, meter)?;
     let nonzero = |row: Vec<IBig>| (0..).zip(row).filter(|(_, entry)| !entry.is_zero()).collect();
-    let equations: Vec<SparseRow> = matrix.into_iter().map(nonzero).collect();
-    let readouts: Vec<SparseRow> =
-        groups.iter().map(|group| group.iter().map(|&i| (i, IBig::ONE)).collect()).collect();
-    let query = Query {
-        sides: &[side],
-        coupling: &[],
-        readouts: &readouts,
-        bounds: Bounds::new(&[&bound], &[&bound]),
+    let sum = |group: &Vec<u32>| group.iter().map(|&i| (i, IBig::ONE)).collect();
+    let schedule = Schedule::all_dense(matrix.len(), meter)?;
+    let equations = Equations {
+        matrix: matrix.into_iter().map(nonzero).collect(),
+        coupling: Vec::new(),
+        readouts: groups.iter().map(sum).collect(),
     };
-    Lifter::new(&equations, &Schedule::all_dense(equations.len(), meter)?, &query, meter)?
-        .solve(&query)
+    Lifter::new(&equations, &schedule, Bounds::new(&[&bound], &[&bound]), meter)?.solve(&[side])
 }

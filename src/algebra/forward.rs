@@ -6,18 +6,19 @@ use super::Problem;
 use super::block::{Block, Plan, Planner, choose_plan};
 use super::eliminate::{OpenRow, eliminate};
 use super::ledger::{Ledger, Mass, no_mass};
-use super::lift::{Bounds, Lifter, Query, SparseRow};
+use super::lift::{Bounds, Equations, Lifter, SparseRow};
 use super::schedule::Schedule;
 use crate::error::Error;
 use crate::graph::{START, Slot, StateId};
-use crate::limits::Stage;
-use crate::number::{Fraction, Multiplier, product};
+use crate::limits::{Meter, Stage};
+use crate::number::{Fraction, Multiplier};
 
 /// A game that is deep and narrow, with long masses, is a corridor. Sweeping one is quadratic, so
 /// a stretch of it is joined by elimination first. The `gauntlet` benchmark set these figures.
 const CORRIDOR_WORDS: u64 = 200;
 const CORRIDOR_WIDTH: usize = 8;
 const STRETCH_PER_WORD: usize = 32;
+const LONGEST_STRETCH: usize = 1 << 16;
 
 /// The chance of each sink, from this state.
 pub(crate) fn chances(problem: Problem<'_>, from: StateId) -> Result<Vec<Fraction>, Error> {
@@ -55,8 +56,8 @@ pub(super) fn sweep<const LANES: usize>(
         stage.advance(members.len());
         sweep.pass_block(members, planner)?;
         if sweep.is_in_a_corridor() {
-            let stretch: Vec<_> =
-                blocks.by_ref().take(STRETCH_PER_WORD * sweep.mass[0].words() as usize).collect();
+            let length = LONGEST_STRETCH.min(STRETCH_PER_WORD * sweep.mass[0].words() as usize);
+            let stretch: Vec<_> = blocks.by_ref().take(length).collect();
             stage.advance(stretch.iter().map(|members| members.len()).sum());
             sweep.pass_stretch(&stretch, planner)?;
         }
@@ -98,6 +99,7 @@ impl<const LANES: usize> Sweep<'_, LANES> {
             _ => stretch.iter().try_for_each(|members| self.pass_block(members, planner)),
         }
     }
+
     #[inline]
     fn pass_state(&mut self, state: StateId) -> Result<(), Error> {
         let Problem { graph, layout, .. } = self.problem;
@@ -169,59 +171,58 @@ impl<const LANES: usize> Sweep<'_, LANES> {
         Ok(())
     }
 
-    /// Solves for `y`, the visits per unit of weight: what leaves a state is what enters it.
     fn lift(&mut self, block: &Block<'_>, schedule: Schedule<'_>) -> Result<(), Error> {
-        let size = block.members.len();
-        // The members' rows are the equations; those of the exits and the clock are read out.
-        let mut equations: Vec<SparseRow> = vec![Vec::new(); size + block.exits.len() + LANES - 1];
-        for (source, row) in (0..).zip(&block.rows) {
-            equations[source as usize].push((source, row.leaving.clone().into()));
-            for (target, weight) in &row.edges {
-                let weight = IBig::from(weight.clone());
-                let target = *target as usize;
-                equations[target].push((source, if target < size { -weight } else { weight }));
-            }
-            if let Some(clock) = equations.get_mut(size + block.exits.len()) {
-                clock.push((source, row.total.clone().into()));
-            }
-        }
-        let readouts = equations.split_off(size);
+        let (size, meter) = (block.members.len(), self.problem.meter);
         let mut inflow = vec![Vec::with_capacity(size); LANES];
         for &state in block.members {
             self.ledger.withdraw(state, &mut self.mass)?;
             inflow.iter_mut().zip(&self.mass).for_each(|(lane, mass)| lane.push(mass.to_ubig()));
         }
-        let totals: Vec<UBig> = block.rows.iter().map(|row| row.total.clone()).collect();
-        let bounds = self.bounds(block, &inflow)?;
-        let query = Query { sides: &inflow, coupling: &totals, readouts: &readouts, bounds };
-        let solution = Lifter::new(&equations, &schedule.transposed(), &query, self.problem.meter)?
-            .solve(&query)?;
-        self.ledger.extend_denominator(solution.denominator)?;
-        for (i, numerator) in solution.numerators.iter().enumerate() {
-            let (lane, readout) = (i / readouts.len(), i % readouts.len());
-            self.ledger.deposit(
-                block.slot((size + readout) as u32),
-                lane,
-                &numerator.into(),
-                Multiplier::Word(1),
-            )?;
+        let (equations, bounds) =
+            (balance_equations(block, LANES), outflow_bounds(block, &inflow, meter)?);
+        let outflow =
+            Lifter::new(&equations, &schedule.transposed(), bounds, meter)?.solve(&inflow)?;
+        self.ledger.extend_denominator(outflow.denominator)?;
+        for (lane, masses) in outflow.numerators.chunks(equations.readouts.len()).enumerate() {
+            for (exit, mass) in (size as u32..).zip(masses) {
+                self.ledger.deposit(block.slot(exit), lane, &mass.into(), Multiplier::Word(1))?;
+            }
         }
         Ok(())
     }
+}
 
-    /// The determinant is at most `B`, the product of the diagonal, and no entry of the adjugate
-    /// passes the one on the diagonal of its column, which is at most `B / leaving`.
-    fn bounds(&self, block: &Block<'_>, inflow: &[Vec<UBig>]) -> Result<Bounds, Error> {
-        let diagonal = product(block.rows.iter().map(|row| &row.leaving), self.problem.meter)?;
-        let entering: Vec<UBig> = inflow.iter().map(|lane| lane.iter().sum()).collect();
-        let [chance, timed] = &entering[..] else {
-            // No more can leave than entered.
-            return Ok(Bounds::new(&[&entering[0], &diagonal], &[&diagonal]));
-        };
-        let repeats: UBig = block.rows.iter().map(|row| &row.total / &row.leaving + 1u8).sum();
-        Ok(Bounds::new(
-            &[&(timed + chance * &repeats), &repeats, &diagonal, &diagonal],
-            &[&diagonal, &diagonal],
-        ))
+/// What leaves each member is what enters it. An unknown is a member's visits per unit of weight,
+/// and the readouts are what reaches each exit and then, with two lanes, the clock.
+fn balance_equations(block: &Block<'_>, lanes: usize) -> Equations {
+    let size = block.members.len();
+    let mut matrix: Vec<SparseRow> = vec![Vec::new(); size + block.exits.len()];
+    for (source, row) in (0..).zip(&block.rows) {
+        matrix[source as usize].push((source, row.leaving.clone().into()));
+        for (target, weight) in &row.edges {
+            let (target, weight) = (*target as usize, IBig::from(weight.clone()));
+            matrix[target].push((source, if target < size { -weight } else { weight }));
+        }
     }
+    let (mut readouts, mut coupling) = (matrix.split_off(size), Vec::new());
+    if lanes > 1 {
+        let visits: SparseRow =
+            (0..).zip(block.rows.iter().map(|row| row.total.clone().into())).collect();
+        coupling.extend(visits.iter().map(|entry| vec![entry.clone()]));
+        readouts.push(visits);
+    }
+    Equations { matrix, coupling, readouts }
+}
+
+/// With one lane, no more can leave than entered. With two, use that an entry of the adjugate is at
+/// most the diagonal one of its column, which is at most `diagonal / leaving`. So the determinant
+/// times all the visits is at most `entering * repeats * diagonal`, and lane 1 gains those visits.
+fn outflow_bounds(block: &Block<'_>, inflow: &[Vec<UBig>], meter: &Meter) -> Result<Bounds, Error> {
+    let diagonal = &block.determinant_bound(meter)?;
+    let entering: Vec<UBig> = inflow.iter().map(|lane| lane.iter().sum()).collect();
+    let [chance, timed] = &entering[..] else {
+        return Ok(Bounds::new(&[&entering[0], diagonal], &[diagonal]));
+    };
+    let repeats: &UBig = &block.rows.iter().map(|row| &row.total / &row.leaving + 1u8).sum();
+    Ok(Bounds::new(&[&(timed + chance * repeats), repeats, diagonal, diagonal], &[diagonal; 2]))
 }

@@ -10,9 +10,12 @@ use foldhash::HashMap;
 use crate::error::Error;
 use crate::graph::Slot;
 use crate::limits::{Held, Meter};
-use crate::number::{Fraction, Multiplier, Natural, cost, product, reduce_all};
+use crate::number::{Fraction, Multiplier, Natural, cost, packed, product, reduce_all};
 
 const NO_PURSE: u32 = u32::MAX;
+
+/// Up to this many words are multiplied in one by one, which needs no allocation.
+const MOST_PIECES: usize = 6;
 
 /// Lane 0 is a chance. Lane 1, where there is one, is that chance weighted by the steps taken.
 pub(super) type Mass<const LANES: usize> = [Natural; LANES];
@@ -36,8 +39,8 @@ pub(super) struct Ledger<'m, const LANES: usize> {
     factors: Vec<UBig>,
     denominator_bits: u64,
     times_missing: HashMap<u64, u32>,
-    /// The product of the factors from this epoch on. Neighbours mostly need the same one.
-    recent: Option<(usize, UBig)>,
+    /// The factors from this epoch on, joined into a few. Neighbours mostly need the same ones.
+    recent: Option<(usize, Vec<UBig>)>,
     fixed_memory: Held<'m>,
     mass_memory: Held<'m>,
     meter: &'m Meter,
@@ -207,11 +210,19 @@ impl<'m, const LANES: usize> Ledger<'m, LANES> {
         let Purse { mass, epoch } = &mut self.purses[purse];
         let (_, missed) = match &mut self.recent {
             Some(recent) if recent.0 == *epoch => recent,
-            stale => stale.insert((*epoch, product(&self.factors[*epoch..], self.meter)?)),
+            stale => {
+                let mut pieces = packed(&self.factors[*epoch..], self.meter)?;
+                if pieces.len() > MOST_PIECES {
+                    pieces = vec![product(&pieces, self.meter)?];
+                }
+                stale.insert((*epoch, pieces))
+            }
         };
-        for lane in mass {
-            self.meter.spend(cost::product(lane.words(), cost::words(missed)))?;
-            lane.scale((&*missed).into());
+        for piece in &*missed {
+            for lane in &mut *mass {
+                self.meter.spend(cost::product(lane.words(), cost::words(piece)))?;
+                lane.scale(piece.into());
+            }
         }
         *epoch = self.factors.len();
         Ok(())

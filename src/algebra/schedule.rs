@@ -13,7 +13,7 @@ use crate::limits::{Held, Meter, Stage};
 const DENSE_FROM_ONE_IN: u64 = 3;
 
 /// What lifting spends on a row for each digit, beyond the row's entries.
-const WORK_PER_ROW: u64 = 30;
+pub(super) const WORK_PER_ROW: u64 = 30;
 
 pub(super) struct Schedule<'m> {
     pub(super) pivots: Vec<Pivot>,
@@ -75,6 +75,10 @@ impl<'m> Schedule<'m> {
             stage.advance(1);
         }
         Ok(Some(matrix.into_schedule()))
+    }
+
+    pub(super) fn order(&self) -> impl Iterator<Item = u32> {
+        self.pivots.iter().map(|pivot| pivot.row).chain(self.dense.iter().copied())
     }
 
     /// The schedule of the transposed matrix.

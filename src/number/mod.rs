@@ -13,5 +13,5 @@ pub(crate) use euclid::{gcd, gcd_u64, lcm, metered_gcd, small_multiple};
 pub use fraction::Fraction;
 pub(crate) use fraction::{ZERO, table_percent};
 pub(crate) use natural::{Multiplier, Natural, inverse_mod_word};
-pub(crate) use products::{fold_balanced, product};
+pub(crate) use products::{fold_balanced, packed, product};
 pub(crate) use reduce::{divide_by_content, reduce, reduce_all};

@@ -25,24 +25,30 @@ pub(crate) fn fold_balanced<T, E>(
     Ok(items.pop())
 }
 
+/// Numbers with the same product as these factors, each filling as much of a word as it can.
+pub(crate) fn packed<'a>(
+    factors: impl IntoIterator<Item = &'a UBig>,
+    meter: &Meter,
+) -> Result<Vec<UBig>, Error> {
+    let (mut pieces, mut filling) = (Vec::new(), 1u64);
+    for factor in factors {
+        meter.spend(2)?;
+        match u64::try_from(factor) {
+            Ok(word) => match filling.checked_mul(word) {
+                Some(both) => filling = both,
+                None => pieces.push(std::mem::replace(&mut filling, word).into()),
+            },
+            Err(_) => pieces.push(factor.clone()),
+        }
+    }
+    pieces.extend((filling != 1).then(|| filling.into()));
+    Ok(pieces)
+}
+
 pub(crate) fn product<'a>(
     factors: impl IntoIterator<Item = &'a UBig>,
     meter: &Meter,
 ) -> Result<UBig, Error> {
-    let mut leaves = Vec::new();
-    let mut packed = 1u64;
-    for factor in factors {
-        meter.spend(2)?;
-        match u64::try_from(factor) {
-            Ok(word) => match packed.checked_mul(word) {
-                Some(both) => packed = both,
-                None => leaves.push(UBig::from(std::mem::replace(&mut packed, word))),
-            },
-            Err(_) => leaves.push(factor.clone()),
-        }
-    }
-    let rest = fold_balanced(leaves, |a, b| {
-        meter.spend(cost::product(words(&a), words(&b))).map(|()| a * b)
-    })?;
-    Ok(rest.map_or_else(|| packed.into(), |rest| rest * packed))
+    let times = |a: UBig, b: UBig| meter.spend(cost::product(words(&a), words(&b))).map(|()| a * b);
+    Ok(fold_balanced(packed(factors, meter)?, times)?.unwrap_or(UBig::ONE))
 }

@@ -48,6 +48,35 @@ fn gamblers_ruin_matches_its_formula() {
     assert_eq!(solve(&games::gauntlet(9000, 2, 1)).unwrap()[true], fraction("2/3").pow(9000));
 }
 
+/// Deep and narrow, with weights that make its numbers long at once, and a wide patch at `bulge`.
+fn corridor(loops: bool, bulge: u64) -> impl Game<Outcome = usize> {
+    from_fn((0u64, 0u64), move |&(depth, lane)| {
+        let mut next = games::random(depth * 16 + lane);
+        let width = if depth.abs_diff(bulge) < 2 { 7 } else { 2 };
+        let onward = (0..width).map(|lane| (next() >> 4, (depth + 1, lane)));
+        match depth {
+            260.. => Step::end(lane as usize),
+            _ => Step::weighted(
+                onward.chain([(1, (999, 2)), (loops.into(), (depth, lane ^ (depth % 2)))]),
+            ),
+        }
+    })
+}
+
+#[test]
+fn a_corridor_joined_in_stretches_agrees_with_the_other_passes() {
+    for bulge in [240, 999] {
+        let chain = Solver::new().explore(corridor(true, bulge)).unwrap();
+        assert_eq!(chain.odds().unwrap(), chain.odds_from_every_state().unwrap()[0].1);
+    }
+    let chain = Solver::new().explore(corridor(false, 999)).unwrap();
+    let by_step = chain.length_distribution(usize::MAX).unwrap().into_iter().zip(0..);
+    assert_eq!(
+        chain.length().unwrap().mean(),
+        Some(&by_step.map(|(chance, steps)| chance * Fraction::from(steps)).sum())
+    );
+}
+
 #[test]
 fn a_large_loop_has_the_known_mean_length() {
     // Engel's formula: three-player ruin lasts 3abc / (a + b + c) rounds.

@@ -1,13 +1,15 @@
 //! Integers as digits in base `p`, so that lifting never leaves machine words.
 
 use dashu_int::ops::DivRem;
-use dashu_int::{Sign, UBig};
+use dashu_int::{IBig, Sign, UBig};
 
-use super::SparseRow;
 use super::modulus::{Quad, dot, gather};
 use crate::error::Error;
 use crate::limits::{Held, Meter};
 use crate::number::cost::{self, words};
+
+/// Distinct columns, and their entries.
+pub(in crate::algebra) type SparseRow = Vec<(u32, IBig)>;
 
 /// Converts between integers and their digits, by halves.
 pub(super) struct Radix {
@@ -158,6 +160,10 @@ impl<'m> DigitMatrix<'m> {
             row_starts.push(lowest.len());
         }
         Ok(Self { row_starts, lowest, long_entries, _memory: memory })
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.row_starts.len() - 1
     }
 
     /// The most higher digits of any entry.
