@@ -26,7 +26,9 @@ from fractions import Fraction
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-PEER_CPU_LIMIT_S = 120
+CPU_LIMIT_S = 300
+# Storm's time on some of the exported shapes is far beyond waiting for.
+EXPORT_CPU_LIMIT_S = 60
 # A short run is repeated, and its median counts.
 MOST_RUNS, ENOUGH_CPU_S = 9, 5.0
 
@@ -108,6 +110,10 @@ def measure(command: list[str], cpu_limit_s: int) -> Run | None:
     return sorted(runs, key=lambda run: run.cpu_s)[len(runs) // 2]
 
 
+def peer_limit(workload: str) -> int:
+    return EXPORT_CPU_LIMIT_S if workload == "drn" else CPU_LIMIT_S
+
+
 class Bench:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -134,7 +140,7 @@ class Bench:
         return [name, f"@{self.folder / size[0]}"]
 
     def ours(self, workload: str) -> Run:
-        run = measure([self.executable, *self.words(workload)], 10 * PEER_CPU_LIMIT_S)
+        run = measure([self.executable, *self.words(workload)], CPU_LIMIT_S)
         return run or sys.exit(f"out of time: {workload}")
 
     def peer(self, name: str, workload: str, our_workload: str) -> Run | None:
@@ -147,7 +153,7 @@ class Bench:
         else:
             words = self.words(workload)
         script = HERE / f"{name.lower()}_peer.py"
-        return measure([str(self.folder / "venv/bin/python"), str(script), *words], PEER_CPU_LIMIT_S)
+        return measure([str(self.folder / "venv/bin/python"), str(script), *words], peer_limit(workload))
 
 
 def agree(exact: list[str], other: list[str], *, floats: bool) -> bool:
@@ -157,11 +163,11 @@ def agree(exact: list[str], other: list[str], *, floats: bool) -> bool:
 
 
 def figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.2g}" if value < 10 else f"{value:.0f}"
+    return f"{value:.1f}" if value < 9.95 else f"{value:,.0f}"
 
 
 def duration(seconds: float) -> str:
-    return f"{figure(seconds * 1000)} ms" if seconds < 1 else f"{figure(seconds)} s"
+    return f"{figure(seconds * 1000)} ms" if seconds < 0.9995 else f"{figure(seconds)} s"
 
 
 def row(*cells: str) -> None:
@@ -176,7 +182,8 @@ def compare(bench: Bench, rows: list[tuple[str, str, str]]) -> None:
         ours, theirs = bench.ours(workload), bench.peer(name, peer_workload, workload)
         lead = (workload, duration(ours.cpu_s), f"{figure(ours.peak_mb)} MB", name)
         if theirs is None:
-            row(*lead, f"> {PEER_CPU_LIMIT_S} s", "", f"> {figure(PEER_CPU_LIMIT_S / ours.cpu_s)}×")
+            limit = peer_limit(peer_workload)
+            row(*lead, f"> {limit} s", "", f"> {figure(limit / ours.cpu_s)}×")
             continue
         # Memo cannot reach the formula's size, so the formula is checked at Memo's.
         exact = bench.ours("relay_formula 100").answer if "formula" in workload else ours.answer

@@ -130,6 +130,36 @@ fn reports_come_steadily_and_work_is_repeatable() {
     assert_eq!(first, work(watched(ask)));
 }
 
+fn work_of(ask: Question) -> u64 {
+    watched(ask).last().unwrap().work()
+}
+
+#[test]
+fn foresight_turns_away_nothing_that_fits() {
+    let questions: [Question; 4] = [
+        |solver| solver.explore(race(1, 13))?.median().map(drop),
+        |solver| solver.explore(games::craps())?.within(2500).map(drop),
+        |solver| solver.solve(&games::random_graph(700)).map(drop),
+        |solver| Strategy::new(Source::coin(), 8)?.with_solver(solver).best_openings().map(drop),
+    ];
+    for ask in questions {
+        // The last report comes at most 2²⁰ units before the end.
+        assert_eq!(ask(Solver::new().max_work(work_of(ask) * 11 / 10 + (1 << 21))), Ok(()));
+    }
+}
+
+#[test]
+fn narrow_games_take_far_less_than_quadratic_work() {
+    assert!(work_of(|solver| solver.solve(&games::gauntlet(60_000, 2, 1)).map(drop)) < 100_000_000);
+    assert!(work_of(|solver| solver.solve(&games::ruin2(3000)).map(drop)) < 30_000_000);
+}
+
+#[test]
+fn slow_rules_still_hear_from_the_callback() {
+    let reports = watched(|solver| solver.explore(games::line(1030)).map(drop));
+    assert_eq!(reports.len(), 1 + 1030 / 256);
+}
+
 #[test]
 fn the_state_limit_is_exact() {
     assert!(Solver::new().max_states(21).solve(&games::ruin2(10)).is_ok());

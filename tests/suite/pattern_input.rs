@@ -107,6 +107,10 @@ fn length_is_checked_before_reading() {
     let race = PatternRace::new(Source::coin(), &["H"]).unwrap();
     assert_refused(odds(&["H".repeat(20_000_001)]), &["pattern 0", "20000000 bytes"]);
     assert_refused(odds(&[vec![1u8; 10_000_001]]), &["10000000 symbols"]);
+    assert_refused(
+        odds(&[0, 1].map(|side| ByPosition::new(&vec![side; 5_000_001]))),
+        &["10000000 symbols in all"],
+    );
     assert_refused(race.after(ByPosition::new(&vec![0; 10_000_001])), &["the history", "limit"]);
 }
 

@@ -36,23 +36,48 @@ fn a_pivot_that_vanishes_takes_another_prime() {
 fn a_solution_that_pauses_is_not_taken_for_finished() {
     let meter = meter();
     let primes =
-        [2, 8].map(|terms| UBig::from(Modulus::candidates(terms).next().unwrap().prime as u64));
+        [4, 8].map(|terms| UBig::from(Modulus::candidates(terms).next().unwrap().prime as u64));
     let late = (&primes[0] * &primes[1]).sqr() + 1u8;
     for [entry, side, readout] in [
         [&late, &UBig::ONE, &UBig::ONE],
         [&UBig::ONE, &late, &UBig::ONE],
         [&UBig::ONE, &UBig::ONE, &late],
     ] {
-        let row = |number: &UBig| vec![vec![(0, number.clone().into())]];
-        let equations =
-            Equations { matrix: row(entry), coupling: Vec::new(), readouts: row(readout) };
-        let schedule = Schedule::all_dense(1, &meter).unwrap();
+        // Unknown 4 is the one that matters, and the others are 0.
+        let row = |number: &UBig| vec![(4, number.clone().into())];
+        let matrix = (0..4).map(|i| vec![(i, IBig::ONE)]).chain([row(entry)]).collect();
+        let equations = Equations { matrix, coupling: Vec::new(), readouts: vec![row(readout)] };
+        let schedule = Schedule::all_dense(5, &meter).unwrap();
         let mut lifter =
             Lifter::new(&equations, &schedule, Bounds::new(&[side, readout], &[entry]), &meter)
                 .unwrap();
         assert!(primes.contains(&UBig::from(lifter.system.modulus.prime as u64)));
-        let solution = lifter.solve(&[vec![side.clone()]]).unwrap();
+        let solution = lifter.solve(&[[vec![UBig::ZERO; 4], vec![side.clone()]].concat()]).unwrap();
         assert_eq!((&solution.numerators[0], &solution.denominator), (&(side * readout), entry));
+    }
+}
+
+#[test]
+fn many_values_may_have_denominators_that_the_first_few_lack() {
+    let meter = meter();
+    let denominator =
+        |i: u32| if i < 30 { UBig::from(3u8).pow(900) } else { UBig::from(7u8).pow(90) };
+    let diagonal =
+        |entry: &dyn Fn(u32) -> UBig| (0..32).map(|i| vec![(i, entry(i).into())]).collect();
+    let equations = Equations {
+        matrix: diagonal(&denominator),
+        coupling: Vec::new(),
+        readouts: diagonal(&|_| UBig::ONE),
+    };
+    let side: Vec<UBig> = (0..32).map(|i| denominator(i) - 1u8).collect();
+    let common = [&denominator(0), &denominator(31)];
+    let schedule = Schedule::all_dense(32, &meter).unwrap();
+    let mut lifter =
+        Lifter::new(&equations, &schedule, Bounds::new(&common, &common), &meter).unwrap();
+    let solution = lifter.solve(std::slice::from_ref(&side)).unwrap();
+    assert_eq!(solution.numerators.len(), 32);
+    for ((i, numerator), side) in (0..).zip(&solution.numerators).zip(&side) {
+        assert_eq!(numerator * denominator(i), side * &solution.denominator);
     }
 }
 
