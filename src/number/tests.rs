@@ -101,7 +101,7 @@ fn long_gcds_and_products_are_right() {
     let mut next = random(5);
     let mut long = |words| of_words((0..words).map(|_| next()));
     for (common, a, b) in [(1, 2700, 2700), (2600, 900, 3), (700, 3000, 2200)] {
-        let (common, a, b) = (long(common), long(a), long(b));
+        let (common, a, b) = (long(common) << 5, long(a), long(b));
         let (x, y) = (&a * &common, &b * &common);
         assert_eq!(plain(&x), plain(&a) * plain(&common));
         assert_eq!(plain(&gcd(&x, &y)), plain(&a).gcd(&plain(&b)) * plain(&common));

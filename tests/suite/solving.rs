@@ -134,6 +134,13 @@ fn branches_add_up_and_impossible_ones_are_not_explored() {
 }
 
 #[test]
+fn each_state_is_found_once_however_often_the_table_grows() {
+    // Every way to split 60 coins, but for the three in which one player has them all.
+    let chain = Solver::new().explore(games::ruin3([19, 20, 21])).unwrap();
+    assert_eq!(chain.states().len(), 61 * 62 / 2 - 3);
+}
+
+#[test]
 fn states_with_one_hash_stay_apart() {
     #[derive(Clone, Debug, PartialEq, Eq)]
     struct Colliding(u32);

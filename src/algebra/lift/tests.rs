@@ -2,6 +2,7 @@
 
 use dashu_int::{IBig, UBig};
 
+use super::digits::History;
 use super::modulus::Modulus;
 use super::{Bounds, Equations, Lifter, Schedule, proof};
 use crate::limits::{Limits, Meter};
@@ -79,6 +80,17 @@ fn many_values_may_have_denominators_that_the_first_few_lack() {
     for ((i, numerator), side) in (0..).zip(&solution.numerators).zip(&side) {
         assert_eq!(numerator * denominator(i), side * &solution.denominator);
     }
+}
+
+#[test]
+fn a_history_is_blank_once_its_last_digit_has_passed() {
+    let meter = meter();
+    let mut history = History::new(1, 2, &meter).unwrap();
+    let blank = [7, 7, 0, 0, 7, 0, 0].map(|digit| {
+        history.record(&[digit]);
+        history.is_blank()
+    });
+    assert_eq!(blank, [false, false, false, true, false, false, true]);
 }
 
 /// With a modulus that is too short, many fractions share a residue. None but the true one may pass.
