@@ -110,12 +110,17 @@ fn place_among(members: &[StateId], state: StateId) -> Option<u32> {
 
 /// Elimination works on few long numbers, and lifting on many short ones. So elimination wins
 /// while each state that it removes has few neighbours, and in a larger loop it can afford more.
-/// The `band` benchmarks set these figures.
+/// The `band` and `ring` benchmarks set these figures.
 pub(super) fn choose_plan<'a>(block: &Block<'_>, problem: Problem<'a>) -> Result<Plan<'a>, Error> {
     const WIDEST_ALWAYS: u64 = 9;
     let widest = WIDEST_ALWAYS + (block.members.len() as u64).isqrt() / 3;
-    match Schedule::balanced(block.pattern(), widest, problem.meter)? {
-        Some(schedule) => Ok(Plan::Eliminate(schedule)),
-        None => Schedule::sparse(block.pattern(), block.words(), problem.meter).map(Plan::Lift),
+    // Elimination carries every exit along in its rows, where lifting only reads them out.
+    let mostly_exits =
+        block.exits.len() as u64 > widest && 2 * block.exits.len() > block.members.len();
+    if !mostly_exits
+        && let Some(schedule) = Schedule::balanced(block.pattern(), widest, problem.meter)?
+    {
+        return Ok(Plan::Eliminate(schedule));
     }
+    Schedule::sparse(block.pattern(), block.words(), problem.meter).map(Plan::Lift)
 }
