@@ -14,9 +14,10 @@ use crate::limits::{Meter, Stage};
 use crate::number::{Fraction, Multiplier};
 
 /// A game that is deep and narrow, with long masses, is a corridor. Sweeping one is quadratic, so
-/// a stretch of it is joined by elimination first. The `gauntlet` benchmark set these figures.
+/// a stretch of it is joined by elimination first. The `gauntlet` benchmark measures it.
 const CORRIDOR_WORDS: u64 = 200;
 const CORRIDOR_WIDTH: usize = 8;
+const CORRIDOR_FRONT: u64 = 16;
 const STRETCH_PER_WORD: usize = 32;
 const LONGEST_STRETCH: usize = 1 << 16;
 
@@ -91,13 +92,13 @@ impl<const LANES: usize> Sweep<'_, LANES> {
         let mut members = stretch.concat();
         members.sort_unstable();
         let block = Block::new(&members, self.problem)?;
-        let widest = (CORRIDOR_WIDTH * CORRIDOR_WIDTH / 4) as u64;
-        match Schedule::balanced(block.pattern(), widest, self.problem.meter)? {
-            Some(schedule) if block.exits.len() <= CORRIDOR_WIDTH => {
-                self.eliminate(&block, &schedule)
-            }
-            _ => stretch.iter().try_for_each(|members| self.pass_block(members, planner)),
+        if block.exits.len() <= CORRIDOR_WIDTH
+            && let Some(schedule) =
+                Schedule::balanced(block.pattern(), CORRIDOR_FRONT, self.problem.meter)?
+        {
+            return self.eliminate(&block, &schedule);
         }
+        stretch.iter().try_for_each(|members| self.pass_block(members, planner))
     }
 
     #[inline]

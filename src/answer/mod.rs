@@ -13,12 +13,20 @@ pub use odds::{Odds, OddsIter};
 pub use simulation::{Estimate, Simulation};
 
 use crate::game::Game;
+use crate::number::Fraction;
 
 /// Each outcome in the game's words. Answers about one game share them.
 pub(crate) type Labels = Arc<[String]>;
 
 pub(crate) fn labels<G: Game>(game: &G, outcomes: &[G::Outcome]) -> Labels {
     outcomes.iter().map(|outcome| game.label(outcome)).collect()
+}
+
+/// A shortcut's answer: one chance for each outcome that the game lists, which must be sorted.
+pub(crate) fn listed_odds<G: Game>(game: &G, chances: Vec<Fraction>) -> Odds<G::Outcome> {
+    let outcomes = game.outcomes();
+    let labels = labels(game, &outcomes);
+    Odds::from_sinks(outcomes, labels, chances)
 }
 
 /// The check that every stored answer's list of outcomes must pass.

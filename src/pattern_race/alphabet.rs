@@ -32,19 +32,10 @@ enum Leniency {
 }
 
 impl Leniency {
-    /// Whether each name stays one of a kind, keeps clear of its neighbours, and does not turn into
-    /// a run of others, as ß does into ss.
-    fn keeps_apart(self, names: &[String]) -> bool {
-        let spellings: Vec<String> = names.iter().map(|name| self.fold(name)).collect();
-        let distinct: HashSet<&str> = spellings.iter().map(String::as_str).collect();
-        let is_intact = |(name, spelling): (&String, &String)| {
-            let grew = spelling.chars().count() > name.chars().count();
-            let is_a_run =
-                grew && spelling.split_inclusive(|_| true).all(|part| distinct.contains(part));
-            tidy(spelling) == spelling && !is_a_run && !spelling.starts_with(joins_what_precedes)
-        };
-        distinct.len() == names.len() && names.iter().zip(&spellings).all(is_intact)
+    fn fold_all(self, names: &[String]) -> Vec<String> {
+        names.iter().map(|name| self.fold(name)).collect()
     }
+
     fn fold(self, typed: &str) -> String {
         match self {
             Self::CaseAndForm => text::caseless(typed),
@@ -111,12 +102,12 @@ impl Alphabet {
             )));
         }
         let lenient = [Leniency::CaseAndForm, Leniency::Form, Leniency::Encoding];
-        let leniency = lenient
+        let (leniency, spellings) = lenient
             .into_iter()
-            .find(|leniency| leniency.keeps_apart(&names))
-            .unwrap_or(Leniency::Nothing);
-        let spellings: Vec<(u32, String)> =
-            (0..).zip(names.iter().map(|name| leniency.fold(name))).collect();
+            .map(|leniency| (leniency, leniency.fold_all(&names)))
+            .find(|(_, spellings)| stay_apart(&names, spellings))
+            .unwrap_or_else(|| (Leniency::Nothing, Leniency::Nothing.fold_all(&names)));
+        let spellings: Vec<(u32, String)> = (0..).zip(spellings).collect();
         Ok(Self::with_spellings(names, leniency, &spellings))
     }
 
@@ -208,6 +199,19 @@ impl Alphabet {
             " ".chars().chain(SEPARATORS.chars()).find(|&c| !self.uses(c)).unwrap_or('\t');
         names.join(separator.encode_utf8(&mut [0; 4]))
     }
+}
+
+/// Whether each name, once folded, stays one of a kind, keeps clear of its neighbours, and does not
+/// turn into a run of others, as ß does into ss.
+fn stay_apart(names: &[String], spellings: &[String]) -> bool {
+    let distinct: HashSet<&str> = spellings.iter().map(String::as_str).collect();
+    let is_intact = |(name, spelling): (&String, &String)| {
+        let grew = spelling.chars().count() > name.chars().count();
+        let is_a_run =
+            grew && spelling.split_inclusive(|_| true).all(|part| distinct.contains(part));
+        tidy(spelling) == spelling && !is_a_run && !spelling.starts_with(joins_what_precedes)
+    };
+    distinct.len() == names.len() && names.iter().zip(spellings).all(is_intact)
 }
 
 /// Whether normalising could merge or swap this with the character before it, as with an accent.

@@ -11,14 +11,13 @@ use super::source::{Source, Symbol};
 use crate::answer::{self, Length, Odds};
 use crate::chain::{length_of, odds_of};
 use crate::error::Error;
-use crate::game::Game;
 use crate::limits::Meter;
 use crate::solver::Solver;
 use crate::text;
 
 /// A race between players' patterns, before its first draw or part of the way through.
 ///
-/// As a [`Game`], its outcome is the winning player and its steps are the draws to come.
+/// As a [`Game`](crate::Game), its outcome is the winning player and its steps are the draws to come.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct PatternRace {
@@ -217,9 +216,7 @@ impl PatternRace {
             _ => None,
         };
         let Some(chances) = shortcut else { return odds_of(self, meter) };
-        let players = self.outcomes();
-        let labels = answer::labels(self, &players);
-        Ok(Odds::from_sinks(players, labels, chances))
+        Ok(answer::listed_odds(self, chances))
     }
 
     pub(super) fn players(&self) -> usize {

@@ -212,9 +212,7 @@ impl Relay {
                 chances[bye] = closed_form::bye_chance(n, meter)?;
                 chances[first] = chances[bye].complement() * Fraction::new(1, 2);
                 chances[second] = chances[first].clone();
-                let teams: Vec<usize> = (0..self.sizes.len()).collect();
-                let labels = answer::labels(self, &teams);
-                Ok(Odds::from_sinks(teams, labels, chances))
+                Ok(answer::listed_odds(self, chances))
             }
             _ => odds_of(&rules::Resumed { relay: self, start: position }, meter),
         }

@@ -113,10 +113,9 @@ pub(super) fn dot(a: &[i64], b: &[i64]) -> i128 {
 }
 
 /// Scattered entries are stored four at a time, padded with zeros, for a loop with few branches.
-#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Quad {
-    pub(super) values: [i64; 4],
-    pub(super) columns: [u32; 4],
+    values: [i64; 4],
+    columns: [u32; 4],
 }
 
 impl Quad {
