@@ -111,6 +111,22 @@ pub enum Error {
         /// Which one, and why.
         reason: String,
     },
+
+    /// Dice notation cannot be read, or asks for dice or cards that cannot be.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    InvalidDice {
+        /// Where, and what is wrong.
+        reason: String,
+    },
+
+    /// A model file cannot be read, or has no such label or reward.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    InvalidModel {
+        /// On which line, and what is wrong.
+        reason: String,
+    },
 }
 
 impl Error {

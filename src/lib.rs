@@ -26,11 +26,14 @@
 mod algebra;
 mod answer;
 mod chain;
+pub mod dice;
 mod error;
 mod explore;
+mod format;
 mod game;
 mod graph;
 mod limits;
+pub mod model;
 mod number;
 pub mod pattern_race;
 pub mod relay;
@@ -58,6 +61,14 @@ pub mod guide {
     pub mod relay {}
     #[doc = include_str!("../docs/pattern-race.md")]
     pub mod pattern_race {}
+    #[doc = include_str!("../docs/dice.md")]
+    pub mod dice {}
+    #[doc = include_str!("../docs/model-files.md")]
+    pub mod model_files {}
+    #[doc = include_str!("../docs/output.md")]
+    pub mod output {}
+    #[doc = include_str!("../docs/recipes.md")]
+    pub mod recipes {}
     #[doc = include_str!("../docs/limits.md")]
     pub mod limits {}
     #[cfg(feature = "serde")]

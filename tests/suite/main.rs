@@ -7,9 +7,12 @@ mod oracle;
 
 mod api;
 mod cases;
+mod dice;
 mod exports;
 mod fractions;
 mod limits;
+mod model_files;
+mod output;
 mod pattern_input;
 mod pattern_races;
 mod relay_cases;
