@@ -9,18 +9,22 @@
 pub enum Error {
     /// The game has more states than [`Solver::max_states`](crate::Solver::max_states).
     #[error(
-        "the game has more than {limit} states; keep less in a state, or raise `Solver::max_states`"
+        "the game has more than {limit} states; keep less in a state, or raise `Solver::max_states`{}",
+        further(advice)
     )]
     #[non_exhaustive]
     TooManyStates {
         /// The limit in force.
         limit: usize,
+        /// What else may help, or nothing.
+        advice: String,
     },
 
     /// The answer needs more than [`Solver::max_memory`](crate::Solver::max_memory).
     #[error(
-        "this needs {needed} bytes of memory or more, and the limit is {limit}; \
-         raise `Solver::max_memory`"
+        "this needs {} memory; raise `Solver::max_memory` from {limit}{}",
+        beyond(*needed, *limit),
+        further(advice)
     )]
     #[non_exhaustive]
     TooMuchMemory {
@@ -28,12 +32,15 @@ pub enum Error {
         needed: u64,
         /// The limit in force.
         limit: u64,
+        /// What else may help, or nothing.
+        advice: String,
     },
 
     /// The answer needs more than [`Solver::max_work`](crate::Solver::max_work).
     #[error(
         "this needs about {needed} units of work or more, and the limit is {limit}; \
-         raise `Solver::max_work`"
+         raise `Solver::max_work`{}",
+        further(advice)
     )]
     #[non_exhaustive]
     TooMuchWork {
@@ -41,6 +48,8 @@ pub enum Error {
         needed: u64,
         /// The limit in force.
         limit: u64,
+        /// What else may help, or nothing.
+        advice: String,
     },
 
     /// A search has more candidates than [`Solver::max_candidates`](crate::Solver::max_candidates).
@@ -129,7 +138,55 @@ pub enum Error {
     },
 }
 
+fn further(advice: &str) -> String {
+    if advice.is_empty() { String::new() } else { format!("; {advice}") }
+}
+
+/// A need just past the limit says nothing of the whole need, so it is not shown.
+fn beyond(needed: u64, limit: u64) -> String {
+    if needed / 2 < limit {
+        format!("more than the limit of {} of", size(limit))
+    } else {
+        format!("{} or more, where the limit is {} of", size(needed), size(limit))
+    }
+}
+
+/// Bytes as people read them, rounded down to a tenth of the unit.
+fn size(bytes: u64) -> String {
+    let power = bytes.max(1).ilog10() / 3;
+    let unit = ["bytes", "kB", "MB", "GB", "TB", "PB", "EB"][power as usize];
+    let tenths = u128::from(bytes) * 10 / 1000u128.pow(power);
+    match (tenths / 10, tenths % 10) {
+        (whole @ 0..10, tenth @ 1..) => format!("{whole}.{tenth} {unit}"),
+        (whole, _) => format!("{whole} {unit}"),
+    }
+}
+
 impl Error {
+    pub(crate) fn too_many_states(limit: usize) -> Self {
+        Self::TooManyStates { limit, advice: String::new() }
+    }
+
+    pub(crate) fn too_much_memory(needed: u64, limit: u64) -> Self {
+        Self::TooMuchMemory { needed, limit, advice: String::new() }
+    }
+
+    pub(crate) fn too_much_work(needed: u64, limit: u64) -> Self {
+        Self::TooMuchWork { needed, limit, advice: String::new() }
+    }
+
+    /// Adds advice to a refusal for states, memory or work, unless it has some already.
+    pub(crate) fn advising(mut self, words: impl FnOnce() -> String) -> Self {
+        if let Self::TooManyStates { advice, .. }
+        | Self::TooMuchMemory { advice, .. }
+        | Self::TooMuchWork { advice, .. } = &mut self
+            && advice.is_empty()
+        {
+            *advice = words();
+        }
+        self
+    }
+
     pub(crate) fn question(reason: impl Into<String>) -> Self {
         Self::InvalidQuestion { reason: reason.into() }
     }

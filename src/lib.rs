@@ -45,7 +45,7 @@ mod text;
 pub use answer::{Best, Estimate, Length, Odds, OddsIter, Simulation};
 pub use chain::Chain;
 pub use error::Error;
-pub use game::{FromFn, Game, Step, from_fn};
+pub use game::{FromFn, Game, Next, Step, from_fn, from_moves};
 pub use limits::{Progress, Stage};
 pub use num_bigint::BigInt;
 pub use num_rational::BigRational;

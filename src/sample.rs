@@ -10,7 +10,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use crate::answer::{self, Simulation};
 use crate::error::Error;
 use crate::explore::{BYTES_PER_OUTCOME, STEPS_PER_REPORT};
-use crate::game::{Game, Move, invalid_step};
+use crate::game::{Game, Kind, NEEDS_AN_ARENA, invalid_step};
 use crate::limits::{Meter, Stage};
 use crate::number::cost;
 
@@ -32,9 +32,9 @@ pub(crate) fn simulate<G: Game>(
     let (mut draws, mut unfinished) = (0, 0);
     for _ in 0..plays {
         match player.play_out(game)? {
-            Move::End(outcome) => *counts.entry(outcome).or_default() += 1,
-            Move::Draw => draws += 1,
-            _ => unfinished += 1,
+            Play::Ended(outcome) => *counts.entry(outcome).or_default() += 1,
+            Play::Drawn => draws += 1,
+            Play::CutOff => unfinished += 1,
         }
         memory.resize(
             counts.len() as u64 * (2 * size_of::<G::Outcome>() as u64 + BYTES_PER_OUTCOME),
@@ -52,6 +52,12 @@ pub(crate) fn simulate<G: Game>(
     })
 }
 
+enum Play<O> {
+    Ended(O),
+    Drawn,
+    CutOff,
+}
+
 struct Player<'m> {
     random: Xoshiro256PlusPlus,
     steps_since_report: usize,
@@ -59,8 +65,7 @@ struct Player<'m> {
 }
 
 impl Player<'_> {
-    /// The last move of one play: a branching one if the play was cut off.
-    fn play_out<G: Game>(&mut self, game: &G) -> Result<Move<G::State, G::Outcome>, Error> {
+    fn play_out<G: Game>(&mut self, game: &G) -> Result<Play<G::Outcome>, Error> {
         let mut state = game.start();
         let mut steps_left = self.meter.limits().steps_per_play;
         loop {
@@ -69,17 +74,22 @@ impl Player<'_> {
             if self.steps_since_report == 0 {
                 self.meter.report()?;
             }
-            state = match game.step(&state).0 {
-                Move::Branch(mut branches) if steps_left > 0 => {
+            state = match game.step(&state).kind {
+                Kind::End(outcome) => return Ok(Play::Ended(outcome)),
+                Kind::Draw => return Ok(Play::Drawn),
+                Kind::Chance(_) | Kind::LongChance(_) if steps_left == 0 => {
+                    return Ok(Play::CutOff);
+                }
+                Kind::Chance(mut branches) => {
                     let place = self.pick(branches.iter().map(|&(weight, _)| weight.into()))?;
                     branches.swap_remove(place).1
                 }
-                Move::BigBranch(mut branches) if steps_left > 0 => {
+                Kind::LongChance(mut branches) => {
                     let place = self.pick(branches.iter().map(|(weight, _)| weight.clone()))?;
                     branches.swap_remove(place).1
                 }
-                Move::Fail(reason) => return Err(invalid_step(game, &state, &reason)),
-                last => return Ok(last),
+                Kind::Choice { .. } => return Err(invalid_step(game, &state, NEEDS_AN_ARENA)),
+                Kind::Fail(reason) => return Err(invalid_step(game, &state, &reason)),
             };
             steps_left -= 1;
         }

@@ -97,6 +97,15 @@ impl Solver {
         self
     }
 
+    /// The most threads that a question may use. The default is 1, and 0 counts as 1.
+    ///
+    /// They serve wide loops, long numbers and searches. The rules always run on the caller's thread.
+    /// Answers, errors and counted work are the same for any number.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.limits.threads = threads;
+        self
+    }
+
     /// Calls `callback` when a stage first starts, and many times a second from then on, so keep it
     /// cheap. If it returns `Break`, the question ends with [`Error::Cancelled`].
     pub fn on_progress(

@@ -65,7 +65,7 @@ struct Prospects {
 struct Table<'a> {
     problem: Problem<'a>,
     prospects: Vec<Prospects>,
-    memory: Held<'a>,
+    memory: Held,
 }
 
 impl<'a> Table<'a> {
@@ -99,7 +99,7 @@ impl<'a> Table<'a> {
     }
 
     /// One factorisation, and one lifting for each sink that the loop can reach.
-    fn lift(&mut self, block: &Block<'_>, schedule: &Schedule<'_>) -> Result<(), Error> {
+    fn lift(&mut self, block: &Block<'_>, schedule: &Schedule) -> Result<(), Error> {
         let (size, meter) = (block.members.len() as u32, self.problem.meter);
         let (mut matrix, mut outflows) = (Vec::new(), Vec::new());
         for (number, row) in (0..).zip(&block.rows) {

@@ -16,7 +16,7 @@ pub(super) struct Block<'a> {
     pub(super) exits: Vec<Slot>,
     pub(super) rows: Vec<BlockRow>,
     clock: Slot,
-    _memory: Held<'a>,
+    _memory: Held,
 }
 
 pub(super) struct BlockRow {
@@ -28,13 +28,13 @@ pub(super) struct BlockRow {
 }
 
 /// How to solve a block, and the order in which to take its states.
-pub(super) enum Plan<'m> {
-    Eliminate(Schedule<'m>),
-    Lift(Schedule<'m>),
+pub(super) enum Plan {
+    Eliminate(Schedule),
+    Lift(Schedule),
 }
 
 /// Chooses a [`Plan`]. The tests have their own, to reach every engine with small games.
-pub(super) type Planner = for<'a> fn(&Block<'_>, Problem<'a>) -> Result<Plan<'a>, Error>;
+pub(super) type Planner = for<'a> fn(&Block<'_>, Problem<'a>) -> Result<Plan, Error>;
 
 impl<'a> Block<'a> {
     pub(super) fn new(members: &'a [StateId], problem: Problem<'a>) -> Result<Self, Error> {
@@ -111,7 +111,7 @@ fn place_among(members: &[StateId], state: StateId) -> Option<u32> {
 /// Elimination works on few long numbers, and lifting on many short ones. So elimination wins
 /// while each state that it removes has few neighbours, and in a larger loop it can afford more.
 /// The `band` and `ring` benchmarks set these figures.
-pub(super) fn choose_plan<'a>(block: &Block<'_>, problem: Problem<'a>) -> Result<Plan<'a>, Error> {
+pub(super) fn choose_plan<'a>(block: &Block<'_>, problem: Problem<'a>) -> Result<Plan, Error> {
     const WIDEST_ALWAYS: u64 = 9;
     let widest = WIDEST_ALWAYS + (block.members.len() as u64).isqrt() / 3;
     // Elimination carries every exit along in its rows, where lifting only reads them out.

@@ -27,7 +27,7 @@ pub(super) struct OpenRow<const LANES: usize> {
 /// Calls `removed` with each member's number and row, before any state that the row leads to.
 pub(super) fn eliminate<const LANES: usize>(
     block: &Block<'_>,
-    schedule: &Schedule<'_>,
+    schedule: &Schedule,
     meter: &Meter,
     mut removed: impl FnMut(u32, OpenRow<LANES>) -> Result<(), Error>,
 ) -> Result<(), Error> {

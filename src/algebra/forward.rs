@@ -139,7 +139,7 @@ impl<const LANES: usize> Sweep<'_, LANES> {
         }
     }
 
-    fn eliminate(&mut self, block: &Block<'_>, schedule: &Schedule<'_>) -> Result<(), Error> {
+    fn eliminate(&mut self, block: &Block<'_>, schedule: &Schedule) -> Result<(), Error> {
         eliminate(block, schedule, self.problem.meter, |number, row| {
             self.pass_row(block, number, &row)
         })
@@ -172,7 +172,7 @@ impl<const LANES: usize> Sweep<'_, LANES> {
         Ok(())
     }
 
-    fn lift(&mut self, block: &Block<'_>, schedule: Schedule<'_>) -> Result<(), Error> {
+    fn lift(&mut self, block: &Block<'_>, schedule: Schedule) -> Result<(), Error> {
         let (size, meter) = (block.members.len(), self.problem.meter);
         let mut inflow = vec![Vec::with_capacity(size); LANES];
         for &state in block.members {

@@ -41,8 +41,8 @@ pub(super) struct Ledger<'m, const LANES: usize> {
     times_missing: HashMap<u64, u32>,
     /// The factors from this epoch on, joined into a few. Neighbours mostly need the same ones.
     recent: Option<(usize, Vec<UBig>)>,
-    fixed_memory: Held<'m>,
-    mass_memory: Held<'m>,
+    fixed_memory: Held,
+    mass_memory: Held,
     meter: &'m Meter,
 }
 

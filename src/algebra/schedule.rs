@@ -15,11 +15,11 @@ const DENSE_FROM_ONE_IN: u64 = 3;
 /// What lifting spends on a row for each digit, beyond the row's entries.
 pub(super) const WORK_PER_ROW: u64 = 30;
 
-pub(super) struct Schedule<'m> {
+pub(super) struct Schedule {
     pub(super) pivots: Vec<Pivot>,
     /// The rows left after the pivots, to be taken in this order as one dense matrix.
     pub(super) dense: Vec<u32>,
-    _memory: Held<'m>,
+    _memory: Held,
 }
 
 /// A row, with its neighbours at the time that it is eliminated.
@@ -31,7 +31,7 @@ pub(super) struct Pivot {
     pub(super) targets: Vec<u32>,
 }
 
-impl<'m> Schedule<'m> {
+impl<'m> Schedule {
     pub(super) fn all_dense(size: usize, meter: &'m Meter) -> Result<Self, Error> {
         Ok(Self { pivots: Vec::new(), dense: (0..size as u32).collect(), _memory: meter.hold(0)? })
     }
@@ -114,7 +114,7 @@ struct Shrinking<'m> {
     pivots: Vec<Pivot>,
     /// The entries so far, fill included.
     entries: u64,
-    memory: Held<'m>,
+    memory: Held,
     meter: &'m Meter,
 }
 
@@ -240,7 +240,7 @@ impl<'m> Shrinking<'m> {
         Ok(())
     }
 
-    fn into_schedule(self) -> Schedule<'m> {
+    fn into_schedule(self) -> Schedule {
         let dense = (0..)
             .zip(&self.nodes)
             .filter(|(_, node)| !node.eliminated)

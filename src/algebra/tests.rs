@@ -18,15 +18,15 @@ use crate::number::Fraction;
 use crate::test_games as games;
 use crate::test_oracle::{Chances, any_game, seeded};
 
-fn eliminating<'a>(block: &Block<'_>, problem: Problem<'a>) -> Result<Plan<'a>, Error> {
+fn eliminating<'a>(block: &Block<'_>, problem: Problem<'a>) -> Result<Plan, Error> {
     Ok(Plan::Eliminate(Schedule::balanced(block.pattern(), u64::MAX, problem.meter)?.unwrap()))
 }
 
-fn lifting<'a>(block: &Block<'_>, problem: Problem<'a>) -> Result<Plan<'a>, Error> {
+fn lifting<'a>(block: &Block<'_>, problem: Problem<'a>) -> Result<Plan, Error> {
     Schedule::sparse(block.pattern(), 1, problem.meter).map(Plan::Lift)
 }
 
-fn lifting_densely<'a>(block: &Block<'_>, problem: Problem<'a>) -> Result<Plan<'a>, Error> {
+fn lifting_densely<'a>(block: &Block<'_>, problem: Problem<'a>) -> Result<Plan, Error> {
     Schedule::all_dense(block.members.len(), problem.meter).map(Plan::Lift)
 }
 

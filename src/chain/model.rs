@@ -37,8 +37,8 @@ impl<O: Clone> Model<O> {
     pub(super) fn new<'m, G: Game<Outcome = O>>(
         game: &G,
         meter: &'m Meter,
-        keep: impl FnOnce(States<G::State>, Held<'m>),
-    ) -> Result<(Self, Held<'m>), Error> {
+        keep: impl FnOnce(States<G::State>, Held),
+    ) -> Result<(Self, Held), Error> {
         let Explored { states, states_memory, outcomes, graph, mut graph_memory } =
             explore(game, meter)?;
         keep(states, states_memory);

@@ -10,7 +10,7 @@ use states::Key;
 pub(crate) use states::States;
 
 use crate::error::Error;
-use crate::game::{Game, Move, invalid_step};
+use crate::game::{Game, Kind, NEEDS_AN_ARENA, invalid_step};
 use crate::graph::{Ending, Graph, StateId};
 use crate::limits::{Held, Meter, Stage};
 
@@ -26,16 +26,16 @@ pub(crate) const STEPS_PER_REPORT: usize = 256;
 /// Roughly what an outcome takes beyond its own size: its place in a map, its label and its chance.
 pub(crate) const BYTES_PER_OUTCOME: u64 = 200;
 
-pub(crate) struct Explored<'m, G: Game> {
+pub(crate) struct Explored<G: Game> {
     pub(crate) states: States<G::State>,
-    pub(crate) states_memory: Held<'m>,
+    pub(crate) states_memory: Held,
     /// Sorted; the graph's endings index it.
     pub(crate) outcomes: Vec<G::Outcome>,
     pub(crate) graph: Graph,
-    pub(crate) graph_memory: Held<'m>,
+    pub(crate) graph_memory: Held,
 }
 
-pub(crate) fn explore<'m, G: Game>(game: &G, meter: &'m Meter) -> Result<Explored<'m, G>, Error> {
+pub(crate) fn explore<'m, G: Game>(game: &G, meter: &'m Meter) -> Result<Explored<G>, Error> {
     let stage = meter.enter(Stage::Exploring, None)?;
     let mut explorer = Explorer {
         game,
@@ -83,12 +83,12 @@ enum Row {
 struct Explorer<'g, 'm, G: Game> {
     game: &'g G,
     meter: &'m Meter,
-    found: Explored<'m, G>,
+    found: Explored<G>,
     outcome_numbers: BTreeMap<G::Outcome, u32>,
     rows: Vec<Row>,
     branches: Vec<(Key, u64, G::State)>,
     row: Vec<(StateId, u64)>,
-    batch_memory: Held<'m>,
+    batch_memory: Held,
 }
 
 impl<'m, G: Game> Explorer<'_, 'm, G> {
@@ -102,10 +102,10 @@ impl<'m, G: Game> Explorer<'_, 'm, G> {
             }
             let state = &self.found.states.list()[id];
             // A step is large, so it is emptied where it lies.
-            let row = match &mut self.game.step(state).0 {
-                Move::End(outcome) => Row::End(Ending::Outcome(self.number(outcome)?)),
-                Move::Draw => Row::End(Ending::Draw),
-                Move::Branch(branches) => {
+            let row = match &mut self.game.step(state).kind {
+                Kind::End(outcome) => Row::End(Ending::Outcome(self.number(outcome)?)),
+                Kind::Draw => Row::End(Ending::Draw),
+                Kind::Chance(branches) => {
                     let row = Row::Words(branches.len());
                     for (weight, state) in branches.drain(..) {
                         self.batch_memory
@@ -113,7 +113,7 @@ impl<'m, G: Game> Explorer<'_, 'm, G> {
                     }
                     row
                 }
-                Move::BigBranch(branches) => {
+                Kind::LongChance(branches) => {
                     let mut weights = Vec::with_capacity(branches.len());
                     for (weight, state) in branches.drain(..) {
                         self.batch_memory.push(&mut self.branches, (Key::of(&state), 0, state))?;
@@ -121,7 +121,8 @@ impl<'m, G: Game> Explorer<'_, 'm, G> {
                     }
                     Row::Big(weights)
                 }
-                Move::Fail(reason) => return Err(invalid_step(self.game, state, reason)),
+                Kind::Choice { .. } => return Err(invalid_step(self.game, state, NEEDS_AN_ARENA)),
+                Kind::Fail(reason) => return Err(invalid_step(self.game, state, reason)),
             };
             self.rows.push(row);
         }
@@ -170,7 +171,7 @@ impl<'m, G: Game> Explorer<'_, 'm, G> {
         Ok(number)
     }
 
-    fn finish(mut self) -> Explored<'m, G> {
+    fn finish(mut self) -> Explored<G> {
         let mut ranks = vec![0; self.outcome_numbers.len()];
         for (rank, (outcome, number)) in (0..).zip(self.outcome_numbers) {
             ranks[number as usize] = rank;

@@ -64,7 +64,7 @@ impl<S: Eq + Hash> States<S> {
         &mut self,
         key: Key,
         state: S,
-        memory: &mut Held<'_>,
+        memory: &mut Held,
         meter: &Meter,
     ) -> Result<StateId, Error> {
         let (slot, collisions) = self.probe(key, &state);
@@ -77,7 +77,7 @@ impl<S: Eq + Hash> States<S> {
         }
         let (id, limit) = (self.list.len(), meter.limits().states.min(MAX_IDS));
         if id >= limit {
-            return Err(Error::TooManyStates { limit });
+            return Err(Error::too_many_states(limit));
         }
         if key.heap > 0 {
             memory.add(key.heap.into())?;
@@ -107,7 +107,7 @@ impl<S: Eq + Hash> States<S> {
     }
 
     #[cold]
-    fn grow(&mut self, memory: &mut Held<'_>, meter: &Meter) -> Result<(), Error> {
+    fn grow(&mut self, memory: &mut Held, meter: &Meter) -> Result<(), Error> {
         // In pieces, so that the largest table can still be cancelled promptly.
         const PIECE: usize = 1 << 16;
         let (before, old_bytes) = (memory.bytes(), 8 * self.slots.len() as u64);

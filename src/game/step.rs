@@ -1,54 +1,85 @@
 //! What can happen at one state.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::hash::Hash;
 
 use dashu_int::UBig;
-use num_traits::Signed;
 use smallvec::SmallVec;
 
-use super::heap_bytes;
-use crate::number::{Fraction, cost, lcm};
-use crate::text;
+use super::heap::heap_bytes;
+use super::weights::{MAX_BYTES, integer_weights, word_weights};
+use crate::limits::bytes_of;
+use crate::number::{Fraction, cost};
 
-/// The most memory that one step's branches may take.
-const MAX_BYTES: u64 = 32 << 20;
-
-/// What happens at a state: the game ends, or chance picks the next state.
+/// What happens at a state: the game ends, chance picks the next state, or a player chooses.
 ///
 /// A branching step takes one unit of time; [`end`](Self::end) and [`draw`](Self::draw) take none.
 /// Branches to the same state add up, and a branch of weight 0 is never explored.
 ///
 /// The constructors cannot fail. A step that cannot be played (no branch of positive weight, bad
-/// chances, or more than 32 MB of branches) is reported by the solver, with its state.
+/// chances, no options, or more than 32 MB of branches) is reported by the solver, with its state.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Step<S, O>(pub(crate) Move<S, O>);
+pub struct Step<S, O> {
+    pub(crate) kind: Kind<S, O>,
+    pub(crate) name: Option<Cow<'static, str>>,
+}
 
-/// A branching move has one branch or more, all of positive weight.
 #[derive(Clone, Debug)]
-pub(crate) enum Move<S, O> {
+pub(crate) enum Kind<S, O> {
     End(O),
     Draw,
-    Branch(SmallVec<[(u64, S); 4]>),
-    BigBranch(Vec<(UBig, S)>),
+    /// One branch or more, all of positive weight.
+    Chance(SmallVec<[(u64, S); 4]>),
+    /// The same, with some weight that does not fit a word.
+    LongChance(Vec<(UBig, S)>),
+    /// Two options or more, none of which is a choice or a failure.
+    Choice {
+        player: usize,
+        options: Vec<Step<S, O>>,
+    },
     Fail(String),
 }
+
+/// Why a call for games of pure chance stops at a [`Kind::Choice`].
+pub(crate) const NEEDS_AN_ARENA: &str =
+    "a player has a choice here; `Solver::arena` takes games with choices";
 
 impl<S, O> Step<S, O> {
     /// The game is over, with this outcome.
     pub fn end(outcome: O) -> Self {
-        Self(Move::End(outcome))
+        Self::of(Kind::End(outcome))
     }
 
     /// The game is over, and nobody has won.
     pub fn draw() -> Self {
-        Self(Move::Draw)
+        Self::of(Kind::Draw)
     }
 
     /// The rules cannot go on from here. Solving stops with an error that has this message.
     pub fn fail(message: impl Display) -> Self {
-        Self(Move::Fail(message.to_string()))
+        Self::of(Kind::Fail(message.to_string()))
+    }
+
+    /// This state is sure to be next.
+    #[inline]
+    pub fn to(state: S) -> Self {
+        let mut branches = SmallVec::new();
+        branches.push((1, state));
+        Self::of(Kind::Chance(branches))
+    }
+
+    /// Names an option of a choice, for advice and drawings.
+    #[inline]
+    pub fn named(mut self, name: impl Into<Cow<'static, str>>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    #[inline]
+    pub(crate) fn of(kind: Kind<S, O>) -> Self {
+        Self { kind, name: None }
     }
 }
 
@@ -64,7 +95,7 @@ impl<S: Hash, O> Step<S, O> {
     pub fn weighted(branches: impl IntoIterator<Item = (u64, S)>) -> Self {
         let (mut kept, mut bytes) = (SmallVec::new(), 0);
         for (weight, state) in branches {
-            bytes += size_of::<(u64, S)>() as u64 + heap_bytes(&state);
+            bytes += bytes_of::<(u64, S)>(1) + heap_bytes(&state);
             if bytes > MAX_BYTES {
                 return Self::too_large();
             }
@@ -75,24 +106,63 @@ impl<S: Hash, O> Step<S, O> {
         if kept.is_empty() {
             return Self::fail("the step has no branch of positive weight");
         }
-        Self(Move::Branch(kept))
+        Self::of(Kind::Chance(kept))
     }
 
     /// Each state is next with its chance. The chances must sum to exactly 1.
     pub fn chances(branches: impl IntoIterator<Item = (Fraction, S)>) -> Self {
-        let (mut chances, mut states) = (Vec::new(), Vec::new());
-        let mut bytes = 0;
+        let (mut kept, mut bytes) = (SmallVec::<[_; 4]>::new(), 0);
         for (chance, state) in branches {
-            bytes += chance.bytes() + size_of::<S>() as u64 + heap_bytes(&state);
+            bytes += chance.bytes() + bytes_of::<S>(1) + heap_bytes(&state);
             if bytes > MAX_BYTES {
                 return Self::too_large();
             }
-            chances.push(chance);
-            states.push(state);
+            kept.push((chance, state));
         }
+        if let Some(weights) = word_weights(kept.iter().map(|(chance, _)| chance)) {
+            return Self::weighted(weights.into_iter().zip(kept.drain(..).map(|(_, state)| state)));
+        }
+        let (chances, states): (Vec<_>, Vec<_>) = kept.into_iter().unzip();
         match integer_weights(&chances) {
             Ok(weights) => Self::big_weighted(weights.into_iter().zip(states).collect()),
-            Err(reason) => Self(Move::Fail(reason)),
+            Err(reason) => Self::fail(reason),
+        }
+    }
+
+    /// A player takes one of these steps, which are numbered from 0. Such a game is solved through
+    /// [`Solver::arena`](crate::Solver::arena).
+    ///
+    /// An option may end the game, but may not be another choice. A single option is no choice.
+    #[inline]
+    pub fn choose(player: usize, options: impl IntoIterator<Item = Self>) -> Self {
+        let options = options.into_iter();
+        let room = options.size_hint().0.min(MAX_BYTES as usize / size_of::<Self>());
+        let (mut kept, mut bytes) = (Vec::with_capacity(room), 0);
+        for option in options {
+            bytes += match &option.kind {
+                Kind::End(_) | Kind::Draw => 0,
+                Kind::Chance(branches) => branches_bytes(branches, |_| 0),
+                Kind::LongChance(branches) => branches_bytes(branches, cost::bytes_of_number),
+                Kind::Choice { .. } => {
+                    return Self::fail(format!(
+                        "option {} is another choice; give that choice a state of its own",
+                        kept.len()
+                    ));
+                }
+                Kind::Fail(reason) => {
+                    return Self::fail(format!("in option {}, {reason}", kept.len()));
+                }
+            };
+            bytes += bytes_of::<Self>(1) + option.name.as_ref().map_or(0, |name| name.len() as u64);
+            if bytes > MAX_BYTES {
+                return Self::too_large();
+            }
+            kept.push(option);
+        }
+        match kept.len() {
+            0 => Self::fail(format!("player {player} has a choice without options")),
+            1 => kept.swap_remove(0),
+            _ => Self::of(Kind::Choice { player, options: kept }),
         }
     }
 
@@ -103,7 +173,7 @@ impl<S: Hash, O> Step<S, O> {
             return Self::weighted(branches.into_iter().filter_map(narrow));
         }
         branches.retain(|(weight, _)| !weight.is_zero());
-        Self(Move::BigBranch(branches))
+        Self::of(Kind::LongChance(branches))
     }
 
     fn too_large() -> Self {
@@ -111,30 +181,8 @@ impl<S: Hash, O> Step<S, O> {
     }
 }
 
-/// The smallest integers in the proportions of these chances, or why they are not a distribution.
-pub(crate) fn integer_weights(chances: &[Fraction]) -> Result<Vec<UBig>, String> {
-    let mut total = UBig::ONE;
-    for chance in chances {
-        if chance.is_negative() {
-            return Err(format!("a chance is negative: {}", text::excerpt(&chance.to_string())));
-        }
-        total = lcm(&total, chance.denominator());
-        let size = cost::words(&total);
-        if size > 2 && size * 8 * chances.len() as u64 > MAX_BYTES {
-            return Err("the chances take more than 32 MB over their common denominator".into());
-        }
-    }
-    let weights: Vec<UBig> =
-        chances.iter().map(|chance| chance.magnitude() * (&total / chance.denominator())).collect();
-    let sum: UBig = weights.iter().sum();
-    if sum == total { Ok(weights) } else { Err(wrong_sum(&Fraction::from_parts(sum, total))) }
-}
-
-fn wrong_sum(sum: &Fraction) -> String {
-    let advice = if sum.complement().abs() <= Fraction::new(1, 1000) {
-        "; that looks like rounding, so give exact fractions or integer weights"
-    } else {
-        ""
-    };
-    format!("the chances sum to {}, not 1{advice}", text::excerpt(&sum.to_string()))
+#[inline]
+fn branches_bytes<W, S: Hash>(branches: &[(W, S)], of_weight: impl Fn(&W) -> u64) -> u64 {
+    let own = branches.iter().map(|(weight, state)| of_weight(weight) + heap_bytes(state));
+    bytes_of::<(W, S)>(branches.len()) + own.sum::<u64>()
 }

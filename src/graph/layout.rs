@@ -31,7 +31,7 @@ struct Component {
 }
 
 impl Layout {
-    pub(crate) fn new(graph: &Graph, memory: &mut Held<'_>, meter: &Meter) -> Result<Self, Error> {
+    pub(crate) fn new(graph: &Graph, memory: &mut Held, meter: &Meter) -> Result<Self, Error> {
         memory.add(8 * graph.states() as u64)?;
         let mut layout = Self {
             slots: graph.state_ids().collect(),
@@ -62,7 +62,7 @@ impl Layout {
     fn arrange_components(
         &mut self,
         graph: &Graph,
-        memory: &mut Held<'_>,
+        memory: &mut Held,
         meter: &Meter,
     ) -> Result<(), Error> {
         const NO_WAY_OUT: u32 = 0;

@@ -108,11 +108,7 @@ impl Graph {
     }
 
     /// Adds the next state, as one that ends the game.
-    pub(crate) fn push_ending(
-        &mut self,
-        ending: Ending,
-        memory: &mut Held<'_>,
-    ) -> Result<(), Error> {
+    pub(crate) fn push_ending(&mut self, ending: Ending, memory: &mut Held) -> Result<(), Error> {
         let state = self.states() as StateId;
         memory.push(&mut self.endings, (state, ending))?;
         self.close_row(memory)
@@ -123,7 +119,7 @@ impl Graph {
     pub(crate) fn push_row(
         &mut self,
         row: &mut Vec<(StateId, u64)>,
-        memory: &mut Held<'_>,
+        memory: &mut Held,
         meter: &Meter,
     ) -> Result<(), Error> {
         if row.iter().try_fold(0u64, |total, &(_, weight)| total.checked_add(weight)).is_none() {
@@ -153,7 +149,7 @@ impl Graph {
     pub(crate) fn push_big_row(
         &mut self,
         mut row: Vec<(StateId, UBig)>,
-        memory: &mut Held<'_>,
+        memory: &mut Held,
         meter: &Meter,
     ) -> Result<(), Error> {
         merge_repeats(&mut row);
@@ -169,7 +165,7 @@ impl Graph {
         &mut self,
         target: StateId,
         weight: UBig,
-        memory: &mut Held<'_>,
+        memory: &mut Held,
     ) -> Result<(), Error> {
         let edge = Edge { target, weight: LARGE + self.large_weights.len() as u32 };
         memory.add(cost::bytes(cost::words(&weight)))?;
@@ -178,7 +174,7 @@ impl Graph {
     }
 
     #[inline]
-    fn close_row(&mut self, memory: &mut Held<'_>) -> Result<(), Error> {
+    fn close_row(&mut self, memory: &mut Held) -> Result<(), Error> {
         if self.edges.len() > MAX_IDS {
             return Err(Error::question(format!(
                 "the game has more than {MAX_IDS} branches, which no limit admits"

@@ -1,12 +1,14 @@
-//! Counts the work and memory of one question against its limits.
+//! Counts the work of one question against its limits, and tells the progress callback.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
+use super::memory::{Account, Held};
 use super::{Limits, Progress, Stage};
 use crate::error::Error;
 
 /// The work between two calls of the progress callback: about a millisecond.
-const REPORT_EVERY: u64 = 1 << 20;
+pub(super) const REPORT_EVERY: u64 = 1 << 20;
 
 /// Candidates or plays to see before their mean cost is trusted to predict the rest.
 const SAMPLE: u64 = 16;
@@ -15,8 +17,10 @@ const SAMPLE: u64 = 16;
 pub(crate) struct Meter {
     limits: Limits,
     work: Cell<u64>,
+    /// The limit on work, or less during an [`attempt`](Self::attempt).
+    allowance: Cell<u64>,
     next_check: Cell<u64>,
-    memory: Cell<u64>,
+    memory: Arc<Account>,
     position: Cell<Position>,
     done: Cell<u64>,
     /// One bit for each stage that the callback has heard of.
@@ -35,11 +39,26 @@ impl Meter {
         Self {
             limits: limits.clone(),
             work: Cell::new(0),
+            allowance: Cell::new(limits.work),
             next_check: Cell::new(limits.work.min(REPORT_EVERY)),
-            memory: Cell::new(0),
+            memory: Account::new(0, limits.memory),
             position: Cell::new(Position { stage: Stage::Solving, total: None, work_before: 0 }),
             done: Cell::new(0),
             announced: Cell::new(0),
+        }
+    }
+
+    /// A meter that starts where this one stands, and counts on its own from there.
+    pub(super) fn fork(&self, limits: Limits) -> Self {
+        Self {
+            memory: Account::new(self.memory.used(), limits.memory),
+            limits,
+            work: self.work.clone(),
+            allowance: self.allowance.clone(),
+            next_check: self.next_check.clone(),
+            position: self.position.clone(),
+            done: self.done.clone(),
+            announced: Cell::new(u16::MAX),
         }
     }
 
@@ -51,6 +70,11 @@ impl Meter {
         self.work.get()
     }
 
+    /// The work that may still be spent.
+    pub(crate) fn work_left(&self) -> u64 {
+        self.allowance.get().saturating_sub(self.work.get())
+    }
+
     /// Counts work that is about to be done.
     #[inline]
     pub(crate) fn spend(&self, work: u64) -> Result<(), Error> {
@@ -59,22 +83,51 @@ impl Meter {
         if total > self.next_check.get() { self.report() } else { Ok(()) }
     }
 
+    /// Counts work that a fork has done and reported.
+    pub(super) fn take_over(&self, work: u64) -> Result<(), Error> {
+        self.work.set(self.work.get().saturating_add(work));
+        self.foresee(0)
+    }
+
     /// Refuses now if this much more work would pass the limit later.
     pub(crate) fn foresee(&self, work: u64) -> Result<(), Error> {
-        let (needed, limit) = (self.work.get().saturating_add(work), self.limits.work);
-        if needed > limit { Err(Error::TooMuchWork { needed, limit }) } else { Ok(()) }
+        let (needed, limit) = (self.work.get().saturating_add(work), self.allowance.get());
+        if needed > limit { Err(Error::too_much_work(needed, limit)) } else { Ok(()) }
+    }
+
+    /// Runs a job that has an alternative. `None` if it needs more than this work, or too much memory.
+    pub(crate) fn attempt<T>(
+        &self,
+        work: u64,
+        job: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        let allowance = self.work().saturating_add(work.min(self.work_left()));
+        let outer = self.allowance.replace(allowance);
+        self.next_check.set(self.next_check.get().min(allowance));
+        let result = job();
+        self.allowance.set(outer);
+        match result {
+            Err(Error::TooMuchWork { .. } | Error::TooMuchMemory { .. }) => {
+                // The charge that broke the allowance was for work that never began.
+                self.work.set(self.work().min(allowance));
+                Ok(None)
+            }
+            other => other.map(Some),
+        }
+    }
+
+    pub(super) fn progress(&self) -> Progress {
+        let Position { stage, total, .. } = self.position.get();
+        Progress { stage, done: self.done.get(), total, work: self.work.get() }
     }
 
     /// Checks the work, and gives the callback its turn.
     #[cold]
     pub(crate) fn report(&self) -> Result<(), Error> {
         self.foresee(0)?;
-        let work = self.work.get();
-        self.next_check.set(self.limits.work.min(work.saturating_add(REPORT_EVERY)));
-        let Position { stage, total, .. } = self.position.get();
-        let progress = Progress { stage, done: self.done.get(), total, work };
+        self.next_check.set(self.allowance.get().min(self.work().saturating_add(REPORT_EVERY)));
         match &self.limits.on_progress {
-            Some(callback) if callback(&progress).is_break() => Err(Error::Cancelled),
+            Some(callback) if callback(&self.progress()).is_break() => Err(Error::Cancelled),
             _ => Ok(()),
         }
     }
@@ -104,9 +157,14 @@ impl Meter {
         }
     }
 
+    /// A guard that counts no memory yet.
+    pub(crate) fn memory(&self) -> Held {
+        Held::new(&self.memory)
+    }
+
     /// Counts memory until the guard drops. Call it before allocating.
-    pub(crate) fn hold(&self, bytes: u64) -> Result<Held<'_>, Error> {
-        let mut held = Held { meter: self, bytes: 0 };
+    pub(crate) fn hold(&self, bytes: u64) -> Result<Held, Error> {
+        let mut held = self.memory();
         held.resize(bytes)?;
         Ok(held)
     }
@@ -143,56 +201,5 @@ impl Drop for InStage<'_> {
     fn drop(&mut self) {
         self.meter.position.set(self.outer.0);
         self.meter.done.set(self.outer.1);
-    }
-}
-
-/// Memory that counts against the limit for as long as this lives.
-pub(crate) struct Held<'m> {
-    meter: &'m Meter,
-    bytes: u64,
-}
-
-impl Held<'_> {
-    pub(crate) fn bytes(&self) -> u64 {
-        self.bytes
-    }
-
-    pub(crate) fn resize(&mut self, bytes: u64) -> Result<(), Error> {
-        let needed = (self.meter.memory.get() - self.bytes).saturating_add(bytes);
-        let limit = self.meter.limits.memory.min(isize::MAX as u64);
-        if needed > limit {
-            return Err(Error::TooMuchMemory { needed, limit });
-        }
-        self.meter.memory.set(needed);
-        self.bytes = bytes;
-        Ok(())
-    }
-
-    pub(crate) fn add(&mut self, bytes: u64) -> Result<(), Error> {
-        self.resize(self.bytes.saturating_add(bytes))
-    }
-
-    /// Pushes onto a vector, counting its growth before it happens.
-    #[inline]
-    pub(crate) fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Error> {
-        if items.len() == items.capacity() {
-            self.grow(items)?;
-        }
-        items.push(item);
-        Ok(())
-    }
-
-    #[cold]
-    fn grow<T>(&mut self, items: &mut Vec<T>) -> Result<(), Error> {
-        let more = (items.len() / 2).max(16);
-        self.add(more as u64 * size_of::<T>() as u64)?;
-        items.reserve_exact(more);
-        Ok(())
-    }
-}
-
-impl Drop for Held<'_> {
-    fn drop(&mut self) {
-        self.meter.memory.set(self.meter.memory.get() - self.bytes);
     }
 }

@@ -1,13 +1,16 @@
 //! What a question may cost, and the one place where the engines report what it does cost.
 
+mod memory;
 mod meter;
 mod progress;
+mod threads;
 
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-pub(crate) use meter::{Held, Meter};
+pub(crate) use memory::{Held, bytes_of};
+pub(crate) use meter::Meter;
 pub use progress::{Progress, Stage};
 
 type Callback = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
@@ -20,6 +23,7 @@ pub(crate) struct Limits {
     pub(crate) work: u64,
     pub(crate) candidates: u64,
     pub(crate) steps_per_play: u64,
+    pub(crate) threads: usize,
     pub(crate) on_progress: Option<Arc<Callback>>,
 }
 
@@ -31,6 +35,7 @@ impl Default for Limits {
             work: 200_000_000_000,
             candidates: 1 << 20,
             steps_per_play: 1_000_000,
+            threads: 1,
             on_progress: None,
         }
     }
@@ -44,6 +49,7 @@ impl fmt::Debug for Limits {
             .field("work", &self.work)
             .field("candidates", &self.candidates)
             .field("steps_per_play", &self.steps_per_play)
+            .field("threads", &self.threads)
             .field("on_progress", &self.on_progress.is_some())
             .finish()
     }

@@ -23,6 +23,11 @@ pub(crate) fn bytes(words: u64) -> u64 {
 }
 
 #[inline]
+pub(crate) fn bytes_of_number(number: &UBig) -> u64 {
+    bytes(words(number))
+}
+
+#[inline]
 pub(crate) fn product(a: u64, b: u64) -> u64 {
     let (short, long) = (a.min(b), a.max(b));
     let per_word =

@@ -71,15 +71,15 @@ impl Radix {
 }
 
 /// The latest digits of every unknown, newest first, for the entries that have several digits.
-pub(super) struct History<'m> {
+pub(super) struct History {
     digits: Vec<i64>,
     depth: usize,
     /// Where the newest digit is, in each unknown's window of twice the depth.
     newest: usize,
-    _memory: Held<'m>,
+    _memory: Held,
 }
 
-impl<'m> History<'m> {
+impl<'m> History {
     pub(super) fn new(unknowns: usize, depth: usize, meter: &'m Meter) -> Result<Self, Error> {
         let memory = meter.hold(16 * unknowns as u64 * depth as u64)?;
         Ok(Self { digits: vec![0; 2 * depth * unknowns], depth, newest: depth, _memory: memory })
@@ -114,15 +114,15 @@ impl<'m> History<'m> {
 }
 
 /// A sparse matrix whose entries are split into their lowest digit and the higher ones.
-pub(super) struct DigitMatrix<'m> {
+pub(super) struct DigitMatrix {
     row_starts: Vec<usize>,
     lowest: Vec<Quad>,
     /// Row, column and higher digits of the entries that have any.
     long_entries: Vec<(u32, u32, Vec<i64>)>,
-    _memory: Held<'m>,
+    _memory: Held,
 }
 
-impl<'m> DigitMatrix<'m> {
+impl<'m> DigitMatrix {
     /// Column `c` of the rows becomes column `place_of[c]`.
     pub(super) fn new<'r>(
         rows: impl Iterator<Item = &'r SparseRow>,
@@ -190,10 +190,7 @@ impl<'m> DigitMatrix<'m> {
 
     /// What the higher digits and the unknowns' earlier ones give this place, and in which row.
     #[inline]
-    pub(super) fn past_products(
-        &self,
-        history: &History<'_>,
-    ) -> impl Iterator<Item = (usize, i128)> {
+    pub(super) fn past_products(&self, history: &History) -> impl Iterator<Item = (usize, i128)> {
         self.long_entries
             .iter()
             .map(|(row, column, digits)| (*row as usize, dot(digits, history.of(*column))))

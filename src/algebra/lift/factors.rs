@@ -15,7 +15,7 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    pub(super) fn new(schedule: &Schedule<'_>, place_of: &[u32]) -> Self {
+    pub(super) fn new(schedule: &Schedule, place_of: &[u32]) -> Self {
         let mut shape = Self {
             lower: vec![Vec::new(); place_of.len()],
             upper: vec![Vec::new(); place_of.len()],
@@ -48,7 +48,7 @@ struct Triangle {
 }
 
 impl Triangle {
-    fn with_room(rows: &[Vec<u32>], dense: usize, memory: &mut Held<'_>) -> Result<Self, Error> {
+    fn with_room(rows: &[Vec<u32>], dense: usize, memory: &mut Held) -> Result<Self, Error> {
         let quads: usize = rows.iter().map(|row| row.len().div_ceil(4)).sum();
         let runs = dense as u64 * dense.saturating_sub(1) as u64 / 2;
         memory.add(quads as u64 * size_of::<Quad>() as u64 + 8 * runs)?;
@@ -75,23 +75,23 @@ impl Triangle {
 
 /// Both triangles are negated, divided by their row's pivot and multiplied by `R`, so that each
 /// unknown costs one sum of products and one reduction.
-pub(super) struct Factors<'m> {
+pub(super) struct Factors {
     modulus: Modulus,
     dense_from: usize,
     lower: Triangle,
     upper: Triangle,
     /// `R² / pivot`.
     inverse_pivots: Vec<i64>,
-    _memory: Held<'m>,
+    _memory: Held,
 }
 
-pub(super) fn entries(schedule: &Schedule<'_>) -> u64 {
+pub(super) fn entries(schedule: &Schedule) -> u64 {
     let sparse: usize =
         schedule.pivots.iter().map(|pivot| pivot.sources.len() + pivot.targets.len()).sum();
     sparse as u64 + (schedule.dense.len() as u64).pow(2)
 }
 
-pub(super) fn factoring_work(schedule: &Schedule<'_>) -> u64 {
+pub(super) fn factoring_work(schedule: &Schedule) -> u64 {
     let sparse: u64 = schedule
         .pivots
         .iter()
@@ -100,10 +100,10 @@ pub(super) fn factoring_work(schedule: &Schedule<'_>) -> u64 {
     sparse.saturating_add((schedule.dense.len() as u64).saturating_pow(3) / 3)
 }
 
-impl<'m> Factors<'m> {
+impl<'m> Factors {
     /// Factors the matrix's lowest digits, or gives `None` if a pivot vanishes modulo the prime.
     pub(super) fn new(
-        matrix: &DigitMatrix<'_>,
+        matrix: &DigitMatrix,
         shape: &Shape,
         modulus: Modulus,
         meter: &'m Meter,

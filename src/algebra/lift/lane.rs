@@ -8,22 +8,22 @@ use crate::error::Error;
 use crate::limits::{Held, Meter};
 use crate::number::cost;
 
-pub(super) struct Lane<'m> {
+pub(super) struct Lane {
     /// The rows that have a right-hand side, and its digits.
     side: Vec<(usize, Vec<i64>)>,
     /// What the digits so far leave of the right-hand side, in units of the next digit.
     residual: Vec<i128>,
     /// Each unknown's latest digit.
     unknowns: Vec<i64>,
-    history: History<'m>,
+    history: History,
     readout_carries: Vec<i128>,
     pub(super) readout_digits: Vec<Vec<i64>>,
-    _memory: Held<'m>,
+    _memory: Held,
 }
 
-impl<'m> Lane<'m> {
+impl<'m> Lane {
     pub(super) fn new(
-        system: &System<'_>,
+        system: &System,
         side: &[UBig],
         radix: &mut Radix,
         meter: &'m Meter,
@@ -50,7 +50,7 @@ impl<'m> Lane<'m> {
     }
 
     /// Finds the digit in this place, in one lane or two.
-    pub(super) fn advance(lanes: &mut [Self], system: &System<'_>, place: usize) {
+    pub(super) fn advance(lanes: &mut [Self], system: &System, place: usize) {
         lanes[0].next_digit(system, place);
         if let [first, second] = lanes {
             add_products(&mut second.residual, &system.coupling, &first.unknowns, &first.history);
@@ -61,7 +61,7 @@ impl<'m> Lane<'m> {
         }
     }
 
-    fn next_digit(&mut self, system: &System<'_>, place: usize) {
+    fn next_digit(&mut self, system: &System, place: usize) {
         let modulus = system.modulus;
         for (row, digits) in &self.side {
             self.residual[*row] += i128::from(digits.get(place).copied().unwrap_or(0));
@@ -92,12 +92,7 @@ impl<'m> Lane<'m> {
     }
 }
 
-fn add_products(
-    sums: &mut [i128],
-    matrix: &DigitMatrix<'_>,
-    unknowns: &[i64],
-    history: &History<'_>,
-) {
+fn add_products(sums: &mut [i128], matrix: &DigitMatrix, unknowns: &[i64], history: &History) {
     for (row, sum) in sums.iter_mut().enumerate() {
         *sum += matrix.present_product(row, unknowns);
     }

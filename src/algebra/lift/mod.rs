@@ -31,7 +31,7 @@ const SAMPLE: usize = 8;
 
 /// A factored system, ready for any right-hand sides whose solutions keep within its bounds.
 pub(super) struct Lifter<'m> {
-    system: System<'m>,
+    system: System,
     radix: Radix,
     bounds: Bounds,
     meter: &'m Meter,
@@ -40,7 +40,7 @@ pub(super) struct Lifter<'m> {
 impl<'m> Lifter<'m> {
     pub(super) fn new(
         equations: &Equations,
-        schedule: &Schedule<'_>,
+        schedule: &Schedule,
         bounds: Bounds,
         meter: &'m Meter,
     ) -> Result<Self, Error> {

@@ -22,22 +22,22 @@ pub(in crate::algebra) struct Equations {
 }
 
 /// Rows and unknowns are renumbered in the order of elimination.
-pub(super) struct System<'m> {
+pub(super) struct System {
     pub(super) modulus: Modulus,
     pub(super) order: Vec<u32>,
-    pub(super) matrix: DigitMatrix<'m>,
-    pub(super) coupling: DigitMatrix<'m>,
-    pub(super) readouts: DigitMatrix<'m>,
-    pub(super) factors: Factors<'m>,
+    pub(super) matrix: DigitMatrix,
+    pub(super) coupling: DigitMatrix,
+    pub(super) readouts: DigitMatrix,
+    pub(super) factors: Factors,
     /// The work of one digit in one lane.
     pub(super) work: u64,
 }
 
-impl<'m> System<'m> {
+impl<'m> System {
     /// Refuses before it factors if this many digits would then be too much work.
     pub(super) fn new(
         equations: &Equations,
-        schedule: &Schedule<'_>,
+        schedule: &Schedule,
         digits: u64,
         meter: &'m Meter,
     ) -> Result<Self, Error> {

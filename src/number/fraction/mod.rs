@@ -103,6 +103,10 @@ impl Fraction {
         Self::from_parts(numerator * sign, denominator)
     }
 
+    pub(crate) fn signed_numerator(&self) -> &IBig {
+        &self.numerator
+    }
+
     /// The numerator without its sign.
     pub(crate) fn magnitude(&self) -> UBig {
         (&self.numerator).unsigned_abs()
