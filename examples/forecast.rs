@@ -31,7 +31,7 @@ fn main() -> ExitCode {
                 &[1, 2, 3, 4, 5].map(|place| format!("{}{place}", &team[..1])),
             )?;
         }
-        let mut games = arguments.rest()?;
+        let mut games = arguments.words()?;
         if games.is_empty() {
             games = SAMPLE_GAMES.map(String::from).to_vec();
         }

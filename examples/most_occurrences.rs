@@ -1,9 +1,14 @@
 //! Which of two patterns appears more often in a fixed number of tosses?
 
+mod support;
+
 use std::cmp::Ordering;
+use std::process::ExitCode;
 
 use whowins::pattern_race::{Automaton, Node, Source};
-use whowins::{Error, Game, Step, solve};
+use whowins::{Error, Game, Step};
+
+const USAGE: &str = "Which of HH and HT appears more often in 100 tosses. It takes no arguments.";
 
 /// Each appearance scores a point, even if it overlaps another.
 #[derive(Debug)]
@@ -46,10 +51,10 @@ impl Game for MostOccurrences {
     }
 }
 
-fn main() -> Result<(), Error> {
-    println!(
-        "Who appears more often in 100 tosses\n{}",
-        solve(&MostOccurrences::new(["HH", "HT"], 100)?)?
-    );
-    Ok(())
+fn main() -> ExitCode {
+    support::run(USAGE, |arguments, solver| {
+        arguments.none()?;
+        let odds = solver.solve(&MostOccurrences::new(["HH", "HT"], 100)?)?;
+        Ok(format!("Who appears more often in 100 tosses\n{odds}"))
+    })
 }

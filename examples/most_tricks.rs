@@ -1,9 +1,15 @@
 //! Humble and Nishiyama's card game: deal a whole deck, and count the tricks that each pattern takes.
 
+mod support;
+
 use std::cmp::Ordering;
+use std::process::ExitCode;
 
 use whowins::pattern_race::{Automaton, Node, Source, Stream};
 use whowins::{Error, Fraction, Game, Step, solve};
+
+const USAGE: &str = "\
+Which run of three colours takes more tricks from a deck of 52 cards. It takes no arguments.";
 
 /// A pattern that appears takes a trick, and the table is cleared.
 #[derive(Debug)]
@@ -59,14 +65,19 @@ pub(crate) fn table() -> Result<[[Option<Fraction>; 8]; 8], Error> {
     Ok(table)
 }
 
-fn main() -> Result<(), Error> {
-    println!("The chance that the row takes more tricks than the column");
-    println!("   {}", PATTERNS.map(|pattern| format!("{pattern:>8}")).concat());
-    for (pattern, row) in PATTERNS.iter().zip(table()?) {
-        let cells = row.map(|chance| {
-            chance.map_or(format!("{:>8}", "-"), |chance| format!("{:8}", chance.percent()))
-        });
-        println!("{pattern}{}", cells.concat());
-    }
-    Ok(())
+fn main() -> ExitCode {
+    support::run(USAGE, |arguments, _| {
+        arguments.none()?;
+        let mut lines = vec![
+            "The chance that the row takes more tricks than the column".into(),
+            format!("   {}", PATTERNS.map(|pattern| format!("{pattern:>8}")).concat()),
+        ];
+        for (pattern, row) in PATTERNS.iter().zip(table()?) {
+            let cells = row.map(|chance| {
+                chance.map_or(format!("{:>8}", "-"), |chance| format!("{:8}", chance.percent()))
+            });
+            lines.push(format!("{pattern}{}", cells.concat()));
+        }
+        Ok(lines.join("\n"))
+    })
 }

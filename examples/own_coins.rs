@@ -1,7 +1,13 @@
 //! A pattern race in which each player tosses a coin of their own.
 
+mod support;
+
+use std::process::ExitCode;
+
 use whowins::pattern_race::{Automaton, Node, Source};
-use whowins::{Error, Game, Step, solve};
+use whowins::{Error, Game, Step};
+
+const USAGE: &str = "HT against HH, when each player has a coin. It takes no arguments.";
 
 /// What happens when both finish on the same toss.
 #[derive(Clone, Copy, Debug)]
@@ -61,8 +67,11 @@ impl Game for OwnCoins {
     }
 }
 
-fn main() -> Result<(), Error> {
-    println!("Ties stand\n{}", solve(&OwnCoins::new(["HT", "HH"], Ties::Stand)?)?);
-    println!("\nTies are replayed\n{}", solve(&OwnCoins::new(["HT", "HH"], Ties::Replayed)?)?);
-    Ok(())
+fn main() -> ExitCode {
+    support::run(USAGE, |arguments, solver| {
+        arguments.none()?;
+        let odds = |ties| solver.solve(&OwnCoins::new(["HT", "HH"], ties)?);
+        let (stand, replayed) = (odds(Ties::Stand)?, odds(Ties::Replayed)?);
+        Ok(format!("Ties stand\n{stand}\n\nTies are replayed\n{replayed}"))
+    })
 }

@@ -5,6 +5,7 @@ mod support;
 use std::error::Error;
 use std::process::ExitCode;
 
+use support::Setting::{Flag, Value};
 use support::{Arguments, Report, whole_number};
 use whowins::Solver;
 use whowins::pattern_race::{PatternRace, Source, Strategy};
@@ -27,13 +28,23 @@ fn main() -> ExitCode {
     support::run(USAGE, report)
 }
 
-fn report(mut arguments: Arguments, solver: Solver) -> Report {
-    let source = source(&mut arguments)?;
-    let (table, reply) = (arguments.option("--table")?, arguments.option("--reply")?);
-    let (plays, seed) = (arguments.option("--simulate")?, arguments.option("--seed")?);
-    let history = arguments.option("--after")?;
-    let [equations, dot, drn] = ["--equations", "--dot", "--drn"].map(|flag| arguments.flag(flag));
-    let mut patterns = arguments.rest()?;
+fn report(arguments: Arguments, solver: Solver) -> Report {
+    let [mut bias, mut alphabet, mut history, mut plays, mut seed, mut table, mut reply] =
+        [const { None }; 7];
+    let [mut equations, mut dot, mut drn] = [false; 3];
+    let mut patterns = arguments.read(&mut [
+        ("bias", Value(&mut bias)),
+        ("alphabet", Value(&mut alphabet)),
+        ("after", Value(&mut history)),
+        ("equations", Flag(&mut equations)),
+        ("simulate", Value(&mut plays)),
+        ("seed", Value(&mut seed)),
+        ("dot", Flag(&mut dot)),
+        ("drn", Flag(&mut drn)),
+        ("table", Value(&mut table)),
+        ("reply", Value(&mut reply)),
+    ])?;
+    let source = source(bias, alphabet)?;
     let asks_about_a_race = equations || dot || drn || plays.is_some() || history.is_some();
     if patterns.is_empty() && (asks_about_a_race || (table.is_none() && reply.is_none())) {
         patterns = vec!["HTT".into(), "HHT".into()];
@@ -85,10 +96,10 @@ fn report(mut arguments: Arguments, solver: Solver) -> Report {
     Ok(sections.join("\n\n"))
 }
 
-fn source(arguments: &mut Arguments) -> Result<Source, Box<dyn Error>> {
+fn source(bias: Option<String>, alphabet: Option<String>) -> Result<Source, Box<dyn Error>> {
     let is_separator =
         |c: char| c.is_whitespace() || matches!(c, ',' | '，' | '、' | ';' | '\u{feff}');
-    Ok(match (arguments.option("--bias")?, arguments.option("--alphabet")?) {
+    Ok(match (bias, alphabet) {
         (None, None) => Source::coin(),
         (Some(bias), None) => Source::biased_coin(bias.parse()?)?,
         (None, Some(symbols)) => {

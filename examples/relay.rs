@@ -16,7 +16,7 @@ Title chances in a relay (win-and-continue) tournament where every game is even.
 fn main() -> ExitCode {
     support::run(USAGE, |arguments, solver| {
         let sizes: Vec<usize> = arguments
-            .rest()?
+            .words()?
             .iter()
             .map(|word| support::whole_number(word))
             .collect::<Result<_, _>>()?;

@@ -1,6 +1,12 @@
 //! A game of your own: is it better to bet timidly or boldly on red?
 
-use whowins::{Error, Game, Solver, Step};
+mod support;
+
+use std::process::ExitCode;
+
+use whowins::{Game, Step};
+
+const USAGE: &str = "Timid and bold bets on red, from 10 chips to 25. It takes no arguments.";
 
 const START: u32 = 10;
 const GOAL: u32 = 25;
@@ -28,13 +34,18 @@ impl Game for Roulette {
     }
 }
 
-fn main() -> Result<(), Error> {
-    for stake in [1, 5, GOAL] {
-        let chain = Solver::new().explore(Roulette { stake })?;
-        println!("From {START} chips to {GOAL}, betting up to {stake} a spin\n{}", chain.odds()?);
-        if let Some(spins) = chain.length()?.mean() {
-            println!("{spins:.1} spins on average\n");
+fn main() -> ExitCode {
+    support::run(USAGE, |arguments, solver| {
+        arguments.none()?;
+        let mut lines = Vec::new();
+        for stake in [1, 5, GOAL] {
+            let chain = solver.explore(Roulette { stake })?;
+            lines.push(format!("From {START} chips to {GOAL}, betting up to {stake} a spin"));
+            lines.push(chain.odds()?.to_string());
+            if let Some(spins) = chain.length()?.mean() {
+                lines.push(format!("{spins:.1} spins on average\n"));
+            }
         }
-    }
-    Ok(())
+        Ok(lines.join("\n"))
+    })
 }

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each example uses only some of this")]
 
 use std::error::Error;
+use std::ffi::OsStr;
 use std::io::{ErrorKind, Write};
 use std::ops::ControlFlow;
 use std::process::ExitCode;
@@ -10,21 +11,20 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use lexopt::{Arg, Parser, ValueExt};
 use whowins::Solver;
 
 pub type Report = Result<String, Box<dyn Error>>;
 
 /// Prints what `report` makes of the command line, or its error. `--help` prints `usage`.
 pub fn run(usage: &str, report: impl FnOnce(Arguments, Solver) -> Report) -> ExitCode {
-    let mut arguments = Arguments(
-        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect(),
-    );
     // The bar draws nothing unless standard error is a terminal.
     let bar = ProgressBar::no_length();
-    let result = if arguments.flag("--help") || arguments.flag("-h") {
+    // Help comes first, whatever else is wrong with the line.
+    let result = if std::env::args_os().any(|word| word == "--help" || word == "-h") {
         Ok(usage.into())
     } else {
-        report(arguments, watching(bar.clone()))
+        report(Arguments(Parser::from_env()), watching(bar.clone()))
     };
     bar.finish_and_clear();
     let printed =
@@ -55,36 +55,65 @@ fn watching(bar: ProgressBar) -> Solver {
     })
 }
 
-/// The words of the command line that have not been taken yet.
-pub struct Arguments(Vec<String>);
+/// The command line.
+pub struct Arguments(Parser);
+
+/// Where an option is put.
+pub enum Setting<'a> {
+    /// `--name`
+    Flag(&'a mut bool),
+    /// `--name value` or `--name=value`
+    Value(&'a mut Option<String>),
+}
 
 impl Arguments {
-    pub fn flag(&mut self, name: &str) -> bool {
-        let before = self.0.len();
-        self.0.retain(|word| word != name);
-        self.0.len() < before
+    /// Fills in these options, which are named without their dashes, and returns the other words.
+    pub fn read(
+        mut self,
+        options: &mut [(&str, Setting<'_>)],
+    ) -> Result<Vec<String>, Box<dyn Error>> {
+        let mut words = Vec::new();
+        while let Some(argument) = self.next()? {
+            let name = match argument {
+                Arg::Value(word) => {
+                    words.push(word.string()?);
+                    continue;
+                }
+                Arg::Long(name) => name.to_owned(),
+                Arg::Short(_) => return Err(argument.unexpected().into()),
+            };
+            let fault = |fault| format!("the option {:?} {fault}; see --help", format!("--{name}"));
+            match options.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, Setting::Flag(flag))) => **flag = true,
+                Some((_, Setting::Value(value @ None))) => {
+                    **value = Some(self.0.value().map_err(|_| fault("needs a value"))?.string()?);
+                }
+                Some(_) => return Err(fault("is repeated").into()),
+                None => return Err(fault("is unknown").into()),
+            }
+        }
+        Ok(words)
     }
 
-    /// The value of `--name value` or `--name=value`.
-    pub fn option(&mut self, name: &str) -> Result<Option<String>, String> {
-        let Some(place) = self.0.iter().position(|word| word.split('=').next() == Some(name))
-        else {
-            return Ok(None);
-        };
-        match self.0.remove(place).split_once('=') {
-            Some((_, value)) => Ok(Some(value.into())),
-            None if place < self.0.len() => Ok(Some(self.0.remove(place))),
-            None => Err(format!("{name} needs a value")),
+    /// The words of a command line that has no options.
+    pub fn words(self) -> Result<Vec<String>, Box<dyn Error>> {
+        self.read(&mut [])
+    }
+
+    /// Checks that the command line is empty.
+    pub fn none(self) -> Result<(), Box<dyn Error>> {
+        match self.words()?.first() {
+            Some(word) => Err(format!("{word:?} is not expected; see --help").into()),
+            None => Ok(()),
         }
     }
 
-    /// The remaining words, none of which may be an option.
-    pub fn rest(self) -> Result<Vec<String>, String> {
-        match self.0.iter().find(|word| word.starts_with("--")) {
-            Some(option) => {
-                Err(format!("the option {option:?} is unknown or repeated; see --help"))
-            }
-            None => Ok(self.0),
+    /// One dash starts no option, since a number or a pattern may start with one.
+    fn next(&mut self) -> Result<Option<Arg<'_>>, lexopt::Error> {
+        let is_word = |word: &OsStr| !word.as_encoded_bytes().starts_with(b"--");
+        match self.0.try_raw_args().and_then(|mut raw| raw.next_if(is_word)) {
+            Some(word) => Ok(Some(Arg::Value(word))),
+            None => self.0.next(),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Every case in `tests/data/games.json`.
 
+#![allow(clippy::duplicate_mod, reason = "each example brings its own `support`")]
+
 #[path = "../../examples/most_occurrences.rs"]
 #[allow(dead_code, reason = "only its game is tested here")]
 mod most_occurrences;
