@@ -1,8 +1,12 @@
 //! The probability vector.
 
+mod chances;
+mod numeric;
+mod table;
+
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
-use std::fmt::{self, Debug, Display};
+use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::iter::{FusedIterator, Zip};
 use std::ops::Index;
@@ -11,9 +15,11 @@ use std::slice;
 use num_rational::BigRational;
 use num_traits::Zero;
 
+use chances::{Chances, Weights};
+
 use super::Labels;
-use crate::number::{Fraction, ZERO, table_percent};
-use crate::text::{self, Align, Columns};
+use crate::number::{Fraction, ZERO};
+use crate::text;
 
 /// The exact chance of each outcome, of a draw, and of play that has not ended.
 ///
@@ -33,7 +39,7 @@ use crate::text::{self, Align, Columns};
 pub struct Odds<O = usize> {
     outcomes: Vec<O>,
     labels: Labels,
-    probabilities: Vec<Fraction>,
+    probabilities: Chances,
     draw: Fraction,
     unfinished: Fraction,
 }
@@ -44,7 +50,7 @@ impl<O> Odds<O> {
         sinks.resize(outcomes.len() + 2, Fraction::zero());
         let unfinished = sinks.pop().unwrap_or_default();
         let draw = sinks.pop().unwrap_or_default();
-        Self { outcomes, labels, probabilities: sinks, draw, unfinished }
+        Self { outcomes, labels, probabilities: sinks.into(), draw, unfinished }
     }
 
     /// The outcomes that the game lists or can reach.
@@ -67,7 +73,7 @@ impl<O> Odds<O> {
 
     /// Each outcome with its chance.
     pub fn iter(&self) -> OddsIter<'_, O> {
-        OddsIter(self.outcomes.iter().zip(&self.probabilities))
+        OddsIter(self.outcomes.iter().zip(self.probabilities()))
     }
 
     /// The chance that the game ends with no outcome.
@@ -116,11 +122,11 @@ impl<O> Odds<O> {
             *groups.entry(group(outcome)).or_default() += chance;
         }
         let labels = groups.keys().map(text::debug_words).collect();
-        let (outcomes, probabilities) = groups.into_iter().unzip();
+        let (outcomes, chances): (_, Vec<_>) = groups.into_iter().unzip();
         Odds {
             outcomes,
             labels,
-            probabilities,
+            probabilities: chances.into(),
             draw: self.draw.clone(),
             unfinished: self.unfinished.clone(),
         }
@@ -128,6 +134,28 @@ impl<O> Odds<O> {
 
     pub(crate) fn labels(&self) -> &[String] {
         &self.labels
+    }
+
+    /// Each outcome's label and chance, and then [`other_rows`](Self::other_rows).
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (&str, &Fraction)> {
+        self.labels.iter().map(String::as_str).zip(self.probabilities()).chain(self.other_rows())
+    }
+
+    /// A draw and unfinished play, if they can happen.
+    pub(crate) fn other_rows(&self) -> impl Iterator<Item = (&str, &Fraction)> {
+        let others = [("(draw)", &self.draw), ("(unfinished)", &self.unfinished)];
+        others.into_iter().filter(|(_, chance)| !chance.is_zero())
+    }
+
+    /// `None` if there can be a draw or unfinished play.
+    #[inline]
+    pub(crate) fn weights(&self) -> Option<&Weights> {
+        self.is_decisive().then(|| self.probabilities.weights())
+    }
+
+    #[inline]
+    fn is_decisive(&self) -> bool {
+        self.draw.is_zero() && self.unfinished.is_zero()
     }
 
     fn numbers(&self) -> (&[O], &[Fraction], &Fraction) {
@@ -198,26 +226,6 @@ impl<O: Hash> Hash for Odds<O> {
     }
 }
 
-/// A row for each outcome, and for a draw or unfinished play if they can happen. The format's
-/// precision sets the percentages' decimals.
-impl<O> Display for Odds<O> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let outcomes = self.labels.iter().map(String::as_str).zip(&self.probabilities);
-        let others = [("(draw)", &self.draw), ("(unfinished)", &self.unfinished)];
-        let mut table = Columns::new(&[Align::Left, Align::Right, Align::Left]);
-        for (label, chance) in
-            outcomes.chain(others.into_iter().filter(|(_, chance)| !chance.is_zero()))
-        {
-            table.row([
-                label,
-                &table_percent(chance, f.precision().unwrap_or(4)),
-                &chance.to_string(),
-            ]);
-        }
-        table.fmt(f)
-    }
-}
-
 impl<'a, O> IntoIterator for &'a Odds<O> {
     type Item = (&'a O, &'a Fraction);
     type IntoIter = OddsIter<'a, O>;
@@ -255,7 +263,7 @@ impl<O> ExactSizeIterator for OddsIter<'_, O> {}
 impl<O> FusedIterator for OddsIter<'_, O> {}
 
 crate::stored::read_and_check! {
-    Odds<O> { outcomes: Vec<O>, labels: Labels, probabilities: Vec<Fraction>, draw: Fraction, unfinished: Fraction }
+    Odds<O> { outcomes: Vec<O>, labels: Labels, probabilities: Chances, draw: Fraction, unfinished: Fraction }
     |odds| {
         super::check_outcomes(&odds.outcomes, &odds.labels, odds.probabilities.len())?;
         let all = || odds.probabilities.iter().chain([&odds.draw, &odds.unfinished]);

@@ -1,0 +1,112 @@
+//! Odds as tables: in full, in brief, and added up.
+
+use std::fmt::{self, Display, Formatter};
+
+use dashu_int::UBig;
+
+use super::Odds;
+use crate::number::{Fraction, table_percent};
+use crate::text::{Align, Columns};
+
+/// A brief table shows fractions of up to this many digits in full.
+const WHOLE_DIGITS: usize = 40;
+
+/// The digits that are shown of a number that is cut short.
+const LEADING_DIGITS: usize = 8;
+
+impl<O> Odds<O> {
+    /// Displays as `{}` does, but a fraction of more than 40 digits is cut short, and followed by
+    /// the lengths of its two parts.
+    ///
+    /// ```
+    /// let table = whowins::dice::total("100d6")?.brief().to_string();
+    /// assert!(table.ends_with("600  <0.0001%  1/65331862… (1 and 78 digits)"));
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    #[must_use]
+    pub fn brief(&self) -> impl Display {
+        Table { odds: self, view: View::Brief }
+    }
+
+    /// Displays, in brief, the chance of each outcome or a higher one.
+    ///
+    /// ```
+    /// let table = whowins::dice::total("d2")?.at_least().to_string();
+    /// assert_eq!(table, "at least 1  100.0000%  1\nat least 2   50.0000%  1/2");
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    #[must_use]
+    pub fn at_least(&self) -> impl Display {
+        Table { odds: self, view: View::AtLeast }
+    }
+
+    /// Displays, in brief, the chance of each outcome or a lower one.
+    #[must_use]
+    pub fn at_most(&self) -> impl Display {
+        Table { odds: self, view: View::AtMost }
+    }
+}
+
+/// A row for each outcome, and for a draw or unfinished play if they can happen. The format's
+/// precision sets the percentages' decimals.
+impl<O> Display for Odds<O> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Table { odds: self, view: View::Full }.fmt(f)
+    }
+}
+
+struct Table<'o, O> {
+    odds: &'o Odds<O>,
+    view: View,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum View {
+    Full,
+    Brief,
+    AtLeast,
+    AtMost,
+}
+
+impl<O> Display for Table<'_, O> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { odds, view } = *self;
+        let mut table = Columns::new(&[Align::Left, Align::Right, Align::Left]);
+        let mut row = |label: &str, chance: &Fraction| {
+            let exact = if view == View::Full { chance.to_string() } else { cut_short(chance) };
+            table.row([label, &table_percent(chance, f.precision().unwrap_or(4)), &exact]);
+        };
+        let mut running = match view {
+            View::AtLeast => (&odds.draw + &odds.unfinished).complement(),
+            _ => Fraction::zero(),
+        };
+        for (label, chance) in odds.labels.iter().zip(odds.probabilities()) {
+            match view {
+                View::Full | View::Brief => row(label, chance),
+                View::AtLeast => {
+                    row(&format!("at least {label}"), &running);
+                    running -= chance;
+                }
+                View::AtMost => {
+                    running += chance;
+                    row(&format!("at most {label}"), &running);
+                }
+            }
+        }
+        odds.other_rows().for_each(|(label, chance)| row(label, chance));
+        table.fmt(f)
+    }
+}
+
+fn cut_short(chance: &Fraction) -> String {
+    let parts = [&chance.magnitude(), chance.denominator()].map(UBig::to_string);
+    let [above, below] = parts.each_ref().map(String::len);
+    if above + below <= WHOLE_DIGITS {
+        return chance.to_string();
+    }
+    let [top, bottom] = parts.map(|digits| match digits.split_at_checked(LEADING_DIGITS) {
+        Some((leading, rest)) if rest.len() > 1 => format!("{leading}…"),
+        _ => digits,
+    });
+    format!("{top}/{bottom} ({above} and {below} digits)")
+}

@@ -1,0 +1,93 @@
+//! What every SVG chart shares: the page, the title, the colours, and axes with chances up the side.
+
+use std::io;
+use std::ops::Range;
+
+use plotters::coord::Shift;
+use plotters::coord::types::RangedCoordf64;
+use plotters::prelude::*;
+
+use crate::text;
+
+const WIDTH: u32 = 720;
+const INK: RGBColor = RGBColor(0x24, 0x29, 0x2f);
+pub(super) const FILL: RGBColor = RGBColor(0x3b, 0x78, 0xb8);
+const GRID: RGBColor = RGBColor(0xe3, 0xe6, 0xea);
+
+const MARGIN: u32 = 16;
+const TITLE_HEIGHT: u32 = 34;
+const TITLE_CHARS: usize = 64;
+const PLOT_HEIGHT: u32 = 320;
+
+pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub(super) type Plot<'a, 'b> =
+    ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+pub(super) type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
+
+/// The horizontal axis of a plot.
+pub(super) struct Axis<'a> {
+    pub(super) range: Range<f64>,
+    pub(super) most_ticks: usize,
+    pub(super) note: &'a str,
+}
+
+/// An SVG document with a title, and under it an area of this height.
+pub(super) fn page(title: &str, height: u32, draw: impl FnOnce(&Area<'_>) -> Drawn) -> String {
+    let mut svg = String::new();
+    let paint = |page: Area<'_>| {
+        page.fill(&WHITE)?;
+        let inside = page.margin(MARGIN, MARGIN, MARGIN, MARGIN);
+        let bold = ("sans-serif", 21, FontStyle::Bold).into_font().color(&INK);
+        inside.draw_text(&printable(title, TITLE_CHARS), &bold, (0, 0))?;
+        draw(&inside.margin(TITLE_HEIGHT, 0, 0, 0))?;
+        page.present()
+    };
+    let size = (WIDTH, height.saturating_add(TITLE_HEIGHT + 2 * MARGIN));
+    paint(SVGBackend::with_string(&mut svg, size).into_drawing_area())
+        .expect("drawing into a string cannot fail");
+    svg
+}
+
+/// A page with axes, of which the vertical one shows chances from 0 to `top`.
+pub(super) fn plot(
+    title: &str,
+    across: Axis<'_>,
+    top: f64,
+    draw: impl FnOnce(&mut Plot<'_, '_>) -> Drawn,
+) -> String {
+    page(title, PLOT_HEIGHT, |area| {
+        let mut plot = ChartBuilder::on(area)
+            .margin_right(MARGIN)
+            .x_label_area_size(if across.note.is_empty() { 24 } else { 44 })
+            .y_label_area_size(56)
+            .build_cartesian_2d(across.range, 0.0..top)?;
+        plot.configure_mesh()
+            .disable_x_mesh()
+            .max_light_lines(0)
+            .bold_line_style(GRID)
+            .axis_style(INK)
+            .label_style(lettering())
+            .x_labels(across.most_ticks)
+            .x_label_formatter(&|&x| tick(x))
+            .x_desc(across.note)
+            .y_labels(8)
+            .y_label_formatter(&|&chance| tick(100.0 * chance) + "%")
+            .draw()?;
+        draw(&mut plot)
+    })
+}
+
+pub(super) fn lettering() -> TextStyle<'static> {
+    ("sans-serif", 16).into_font().color(&INK)
+}
+
+/// The start of a user's text, without the characters that XML forbids. The backend escapes markup.
+pub(super) fn printable(words: &str, chars: usize) -> String {
+    text::excerpt_of(words, chars).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
+/// A round number, without the noise of its float.
+fn tick(value: f64) -> String {
+    // Adding 0 turns -0 into 0.
+    ((value * 1e6).round() / 1e6 + 0.0).to_string()
+}
