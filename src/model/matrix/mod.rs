@@ -1,0 +1,127 @@
+//! Reads a square matrix of chances, as spreadsheets and statistics programs save it.
+
+mod cells;
+mod layout;
+mod names;
+
+use std::sync::Arc;
+
+use cells::{Row, Sheet, is_missing};
+use layout::Layout;
+
+use super::numbers::Numbers;
+use super::rounding::{self, FarOff};
+use super::tables::{Tables, on_line};
+use crate::error::Error;
+use crate::number::Fraction;
+use crate::text;
+
+pub(super) fn read(text: &str, far_off: FarOff) -> Result<Tables, Error> {
+    let sheet = Sheet::new(text);
+    let layouts = layout::layouts(&sheet.rows)?;
+    // Where numbers could be names or chances, the rows' sums tell which.
+    let only_reading = |far_off| {
+        let mut readings: Vec<_> = (layouts.iter())
+            .map(|layout| Reader { layout, sheet: &sheet, far_off }.tables(Numbers::for_file(text)))
+            .collect();
+        if readings.iter().flatten().count() > 1 {
+            let reason = "it is ambiguous whether the first row and column are names or chances; \
+                          give the states names that are not numbers";
+            return Err(on_line(layouts[0].body[0].line, reason));
+        }
+        readings.swap_remove(readings.iter().position(Result::is_ok).unwrap_or(0))
+    };
+    match only_reading(FarOff::Refuse) {
+        Err(_) if far_off == FarOff::Scale => only_reading(far_off),
+        reading => reading,
+    }
+}
+
+struct Reader<'r> {
+    sheet: &'r Sheet,
+    layout: &'r Layout<'r>,
+    far_off: FarOff,
+}
+
+impl Reader<'_> {
+    fn tables(&self, mut numbers: Numbers) -> Result<Tables, Error> {
+        let (names, targets) = (names::of_states(self.layout)?, names::targets(self.layout)?);
+        let values = |row: &Row| {
+            let cells = &row.cells[self.layout.columns.clone()];
+            let values = cells.iter().map(|cell| value(cell, &mut numbers));
+            values.collect::<Result<Vec<_>, _>>().map_err(|reason| on_line(row.line, reason))
+        };
+        let matrix: Vec<_> = self.layout.body.iter().map(values).collect::<Result<_, _>>()?;
+        // Words between spaces may only be a title, so such names do not replace the numbers.
+        let doubtful = self.sheet.separator == b' ' && self.layout.row_names.is_none();
+        let numbered =
+            names.is_empty() || (doubtful && names.iter().all(|name| cells::is_word(name)));
+
+        let mut tables = Tables::default();
+        let mut transposed = None;
+        for (state, (row, values)) in self.layout.body.iter().zip(&matrix).enumerate() {
+            let weighed = rounding::weigh(values, FarOff::Refuse, &mut numbers).or_else(|reason| {
+                if *transposed.get_or_insert_with(|| columns_sum_to_one(&matrix, &mut numbers)) {
+                    Err("the columns sum to 1 and the rows do not; transpose the matrix, so that \
+                         each row has the chances of leaving its state"
+                        .into())
+                } else if self.far_off == FarOff::Scale {
+                    self.check_thousands(row)?;
+                    rounding::weigh(values, FarOff::Scale, &mut numbers)
+                } else {
+                    Err(reason)
+                }
+            });
+            let weighed = weighed.map_err(|reason| on_line(row.line, reason))?;
+            tables.push_state();
+            tables.push_choice(row.line, None, weighed, targets.iter().copied());
+            if let Some(name) = names.get(state) {
+                tables.push_label(name);
+            }
+            if numbered {
+                tables.push_label(&state.to_string());
+            }
+        }
+        tables.names = names.into_iter().map(String::from).collect();
+        tables.start = Some(0);
+        Ok(tables)
+    }
+
+    /// A sum of 1 shows that `1,000` was read rightly. A scaled row has no such check.
+    fn check_thousands(&self, row: &Row) -> Result<(), String> {
+        let marks: &[char] = if self.sheet.separator == b';' { &[',', '.'] } else { &[','] };
+        let grouped = |cell: &&String| {
+            cell.split_once(marks).is_some_and(|(lead, rest)| {
+                let three_digits = rest.len() == 3 && rest.bytes().all(|b| b.is_ascii_digit());
+                (1..=3).contains(&lead.len()) && !lead.starts_with('0') && three_digits
+            })
+        };
+        match row.cells[self.layout.columns.clone()].iter().find(grouped) {
+            Some(cell) => Err(format!(
+                "{} is ambiguous, since its mark could be for decimals or for thousands",
+                text::quoted(cell)
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+fn value(cell: &str, numbers: &mut Numbers) -> Result<Arc<Fraction>, String> {
+    let value = match cell {
+        "" => numbers.read("0")?,
+        _ if is_missing(cell) => {
+            return Err(format!("{} is not a number; write 0 if it means 0", text::quoted(cell)));
+        }
+        _ if cells::is_word(cell) => numbers.read(cell)?,
+        _ => numbers.read(&cell.replace(',', "."))?,
+    };
+    rounding::check_sign(&value)?;
+    Ok(value)
+}
+
+fn columns_sum_to_one(matrix: &[Vec<Arc<Fraction>>], numbers: &mut Numbers) -> bool {
+    (0..matrix.len()).all(|column| {
+        let values: Vec<_> = matrix.iter().map(|row| Arc::clone(&row[column])).collect();
+        rounding::weigh(&values, FarOff::Refuse, numbers).is_ok()
+    })
+}
