@@ -81,7 +81,7 @@ fn report(arguments: Arguments, solver: Solver) -> Report {
     if let Some(length) = table {
         let table =
             Strategy::new(&source, whole_number(&length)?)?.with_solver(solver.clone()).table()?;
-        sections.push(format!("The chance that the row beats the column\n{table}"));
+        sections.push(table.to_string());
     }
     if let Some(pattern) = reply {
         let length = source.read(&pattern)?.len();

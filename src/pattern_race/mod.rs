@@ -20,6 +20,9 @@
 
 mod alphabet;
 mod automaton;
+pub(crate) mod batches;
+mod history;
+mod openings;
 mod overlaps;
 mod pattern;
 mod race;

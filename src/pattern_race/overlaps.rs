@@ -17,7 +17,7 @@ use super::source::Weights;
 use super::trie::{NodeId, ROOT};
 use crate::algebra::solve_dense;
 use crate::error::Error;
-use crate::limits::Meter;
+use crate::limits::{Meter, bytes_of};
 use crate::number::cost::{self, words};
 use crate::number::{Fraction, fold_balanced, product, reduce};
 
@@ -27,6 +27,9 @@ const ENTRIES_PER_NODE: usize = 8;
 
 /// Symbols to take one at a time, before joining stretches in a balanced tree.
 const STRETCH: usize = 64;
+
+/// The numbers of full length that a join has at once: its stakes, products and their scratch space.
+const NUMBERS_WHILE_JOINING: u64 = 24;
 
 /// Each player's chance, or `None` if the automaton is the better way or the only right one.
 pub(super) fn chances(
@@ -42,7 +45,7 @@ pub(super) fn chances(
     if size == 0 || size.saturating_mul(size) > ENTRIES_PER_NODE * automaton.trie.len() {
         return Ok(None);
     }
-    let mut memory = meter.hold(100 * (size * size) as u64)?;
+    let mut memory = meter.hold(bytes_of::<IBig>((size + 1) * (size + 1)))?;
     let mut row_of = vec![None; automaton.patterns.len()];
     // Each row is multiplied by the weight of its pattern, which makes its entries whole.
     let mut scales = Vec::with_capacity(size);
@@ -199,7 +202,7 @@ impl Stakes {
             return stretch(matched);
         }
         let bits = (matched.len() as u64).saturating_mul(weights.total.bit_len() as u64);
-        let _memory = meter.hold(cost::bytes(bits / 64).saturating_mul(24))?;
+        let _memory = meter.hold(cost::bytes(bits / 64).saturating_mul(NUMBERS_WHILE_JOINING))?;
         meter.foresee(cost::product(bits / 128, bits / 128))?;
         let stretches = matched.chunks(STRETCH).map(stretch).collect::<Result<_, Error>>()?;
         Ok(fold_balanced(stretches, |first, second| first.then(&second, meter))?

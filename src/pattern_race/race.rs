@@ -3,30 +3,27 @@
 use std::borrow::Borrow;
 
 use super::automaton::Automaton;
+use super::history::History;
 use super::overlaps;
 use super::pattern::Pattern;
-use super::reading::MAX_LENGTH;
-use super::rules::{Position, WithTies};
-use super::source::{Source, Symbol};
+use super::rules::{Position, Rules, WithTies};
+use super::source::Source;
 use crate::answer::{self, Length, Odds};
 use crate::chain::{length_of, odds_of};
 use crate::error::Error;
+use crate::game::{Game, Step};
 use crate::limits::Meter;
 use crate::solver::Solver;
 use crate::text;
 
 /// A race between players' patterns, before its first draw or part of the way through.
 ///
-/// As a [`Game`](crate::Game), its outcome is the winning player and its steps are the draws to come.
+/// As a [`Game`], its outcome is the winning player and its steps are the draws to come.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct PatternRace {
-    pub(super) automaton: Automaton,
-    /// The player who holds each pattern, in rising order.
-    pub(super) owners: Vec<usize>,
-    pub(super) reversed: bool,
-    pub(super) start: Position,
-    history: Vec<u32>,
+    rules: Rules,
+    history: History,
     solver: Solver,
 }
 
@@ -94,15 +91,8 @@ impl PatternRace {
                 )));
             }
         }
-        let start = Position::first(&automaton);
-        Ok(Self {
-            automaton,
-            owners,
-            reversed: false,
-            start,
-            history: Vec::new(),
-            solver: Solver::new(),
-        })
+        let rules = Rules::new(automaton, owners);
+        Ok(Self { history: History::new(&rules), rules, solver: Solver::new() })
     }
 
     /// The race after these further symbols. If they hold a win, the race is over at that point.
@@ -120,14 +110,8 @@ impl PatternRace {
     /// If the history cannot be read, the source cannot produce it, or it passes ten million symbols.
     pub fn after(&self, history: impl Pattern) -> Result<Self, Error> {
         let mut race = self.clone();
-        race.history
-            .extend(self.automaton.source.alphabet().read(&history, || "the history".into())?);
-        if race.history.len() > MAX_LENGTH {
-            return Err(Error::pattern(format!(
-                "the history passes the limit of {MAX_LENGTH} symbols"
-            )));
-        }
-        race.replayed()
+        race.history.extend(&history, &mut race.rules)?;
+        Ok(race)
     }
 
     /// The reversed game: a player whose pattern appears is out, and the last one left wins. If the
@@ -136,15 +120,14 @@ impl PatternRace {
     /// # Errors
     ///
     /// Unless there are 2 to 64 players.
-    pub fn reversed(mut self) -> Result<Self, Error> {
-        if !(2..=u64::BITS as usize).contains(&self.players()) {
-            return Err(Error::pattern(format!(
+    pub fn reversed(self) -> Result<Self, Error> {
+        match self.history.reversed.clone() {
+            Some(rules) => Ok(Self { rules, ..self }),
+            None => Err(Error::pattern(format!(
                 "the reversed game takes 2 to 64 players, not {}",
-                self.players()
-            )));
+                self.rules.players()
+            ))),
         }
-        self.reversed = true;
-        self.replayed()
     }
 
     /// Runs [`odds`](Self::odds), [`odds_with_ties`](Self::odds_with_ties) and
@@ -178,7 +161,7 @@ impl PatternRace {
     ///
     /// As for [`odds`](Self::odds).
     pub fn odds_with_ties(&self) -> Result<Odds<Vec<usize>>, Error> {
-        self.solver.solve(&WithTies(self))
+        self.solver.solve(&WithTies(&self.rules))
     }
 
     /// The mean and the variance of the number of draws to come.
@@ -190,11 +173,12 @@ impl PatternRace {
     /// As for [`odds`](Self::odds).
     pub fn length(&self) -> Result<Length, Error> {
         let meter = &self.solver.meter();
-        match (self.automaton.source.weights(), &self.automaton.patterns[..]) {
+        let Rules { automaton, start, .. } = &self.rules;
+        match (automaton.source.weights(), &automaton.patterns[..]) {
             (Some(weights), [pattern])
-                if self.start.node == self.automaton.start() && weights.can_draw(pattern) =>
+                if start.node == automaton.start() && weights.can_draw(pattern) =>
             {
-                let [mean, variance] = overlaps::waiting_time(&self.automaton, weights, meter)?;
+                let [mean, variance] = overlaps::waiting_time(automaton, weights, meter)?;
                 Ok(Length {
                     mean_given: vec![Some(mean.clone())],
                     mean: Some(mean),
@@ -209,45 +193,45 @@ impl PatternRace {
     }
 
     pub(super) fn metered_odds(&self, meter: &Meter) -> Result<Odds, Error> {
-        let shortcut = match self.automaton.source.weights() {
-            Some(weights) if !self.reversed && self.finishers(&self.start).is_none() => {
-                overlaps::chances(&self.automaton, &self.owners, self.start.node, weights, meter)?
+        let Rules { automaton, owners, reversed, start } = &self.rules;
+        let shortcut = match automaton.source.weights() {
+            Some(weights) if !reversed && self.rules.finishers(start).is_none() => {
+                overlaps::chances(automaton, owners, start.node, weights, meter)?
             }
             _ => None,
         };
         let Some(chances) = shortcut else { return odds_of(self, meter) };
         Ok(answer::listed_odds(self, chances))
     }
+}
 
-    pub(super) fn players(&self) -> usize {
-        self.owners.last().map_or(0, |last| last + 1)
+impl Game for PatternRace {
+    type State = Position;
+    type Outcome = usize;
+
+    fn start(&self) -> Position {
+        self.rules.start()
     }
 
-    /// Finds the start again, from the whole history.
-    fn replayed(mut self) -> Result<Self, Error> {
-        let source = &self.automaton.source;
-        let mut position = Position::first(&self.automaton);
-        let mut stream = source.start();
-        for (place, &symbol) in (1..).zip(&self.history) {
-            if !source.advance(&mut stream, symbol) {
-                let name = text::quoted(&source.alphabet().names()[symbol as usize]);
-                let state = source
-                    .describe(&stream)
-                    .map(|state| format!(" ({})", text::excerpt(&state)))
-                    .unwrap_or_default();
-                return Err(Error::pattern(format!(
-                    "the source cannot produce this history: {name} has chance 0 at place {place}{state}"
-                )));
-            }
-            if self.finishers(&position).is_none() {
-                position = self.moved(
-                    &position,
-                    self.automaton.next(position.node, Symbol(symbol)),
-                    stream.clone(),
-                );
-            }
-        }
-        self.start = position;
-        Ok(self)
+    #[inline]
+    fn step(&self, position: &Position) -> Step<Position, usize> {
+        self.rules.step(position)
+    }
+
+    #[inline]
+    fn level(&self, position: &Position) -> Option<u64> {
+        self.rules.level(position)
+    }
+
+    fn outcomes(&self) -> Vec<usize> {
+        self.rules.outcomes()
+    }
+
+    fn describe(&self, position: &Position) -> String {
+        self.rules.describe(position)
+    }
+
+    fn label(&self, player: &usize) -> String {
+        self.rules.label(player)
     }
 }

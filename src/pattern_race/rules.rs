@@ -1,16 +1,17 @@
 //! A race as a [`Game`].
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::automaton::{Automaton, Node};
-use super::race::PatternRace;
-use super::source::Stream;
+use super::source::{Stream, Symbol};
 use crate::game::{Game, Step};
 
 /// With more symbols than this, a step lumps together all that lead back to the start.
 const FEW_SYMBOLS: usize = 8;
 
-/// A state of a [`PatternRace`]: the part of a pattern matched so far, and what the source remembers.
+/// A state of a [`PatternRace`](super::PatternRace): the part of a pattern matched so far, and what the source remembers.
 ///
 /// It means something only to the race that made it, whose `describe` puts it in words.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -21,15 +22,42 @@ pub struct Position {
     out: u64,
 }
 
-impl Position {
-    pub(super) fn first(automaton: &Automaton) -> Self {
-        Self { node: automaton.start(), stream: automaton.source.start(), out: 0 }
-    }
-}
-
 type Players = SmallVec<[usize; 2]>;
 
-impl PatternRace {
+/// A race from some position on. Cloning it does not copy the patterns.
+#[derive(Clone, Debug)]
+pub(super) struct Rules {
+    pub(super) automaton: Arc<Automaton>,
+    /// The player who holds each pattern, in rising order.
+    pub(super) owners: Arc<[usize]>,
+    pub(super) reversed: bool,
+    pub(super) start: Position,
+}
+
+impl Rules {
+    pub(super) fn new(automaton: Automaton, owners: Vec<usize>) -> Self {
+        let start = Position { node: automaton.start(), stream: automaton.source.start(), out: 0 };
+        Self { automaton: Arc::new(automaton), owners: owners.into(), reversed: false, start }
+    }
+
+    pub(super) fn players(&self) -> usize {
+        self.owners.last().map_or(0, |last| last + 1)
+    }
+
+    /// The reversed game, if there is one for this many players.
+    pub(super) fn reversed(&self) -> Option<Self> {
+        let fits = (2..=u64::BITS as usize).contains(&self.players());
+        fits.then(|| Self { reversed: true, ..self.clone() })
+    }
+
+    /// Moves the start on by a symbol that left the source at `stream`, unless the race is over.
+    pub(super) fn advance(&mut self, symbol: Symbol, stream: &Stream) {
+        if self.finishers(&self.start).is_none() {
+            let node = self.automaton.next(self.start.node, symbol);
+            self.start = self.moved(&self.start, node, stream.clone());
+        }
+    }
+
     /// The players who are out once the last symbol is counted.
     fn out_now(&self, position: &Position) -> u64 {
         self.automaton
@@ -58,12 +86,12 @@ impl PatternRace {
         (!finishers.is_empty()).then_some(finishers)
     }
 
-    pub(super) fn moved(&self, from: &Position, node: Node, stream: Stream) -> Position {
+    fn moved(&self, from: &Position, node: Node, stream: Stream) -> Position {
         Position { node, stream, out: if self.reversed { self.out_now(from) } else { 0 } }
     }
 
     fn draw_a_symbol<O>(&self, from: &Position) -> Step<Position, O> {
-        let Automaton { source, trie, .. } = &self.automaton;
+        let Automaton { source, trie, .. } = &*self.automaton;
         match source.weights() {
             Some(weights) if weights.each.len() > FEW_SYMBOLS => {
                 let to = |node| self.moved(from, node, from.stream.clone());
@@ -83,7 +111,7 @@ impl PatternRace {
     }
 }
 
-impl Game for PatternRace {
+impl Game for Rules {
     type State = Position;
     type Outcome = usize;
 
@@ -97,6 +125,11 @@ impl Game for PatternRace {
             Some(&[winner]) => Step::end(winner),
             Some(_) => Step::draw(),
         }
+    }
+
+    #[inline]
+    fn level(&self, position: &Position) -> Option<u64> {
+        self.automaton.source.dealt(&position.stream)
     }
 
     fn outcomes(&self) -> Vec<usize> {
@@ -121,7 +154,7 @@ impl Game for PatternRace {
 }
 
 /// The race with a tie as an outcome of its own.
-pub(super) struct WithTies<'a>(pub(super) &'a PatternRace);
+pub(super) struct WithTies<'a>(pub(super) &'a Rules);
 
 impl Game for WithTies<'_> {
     type State = Position;
@@ -135,6 +168,11 @@ impl Game for WithTies<'_> {
         self.0
             .finishers(position)
             .map_or_else(|| self.0.draw_a_symbol(position), |players| Step::end(players.into_vec()))
+    }
+
+    #[inline]
+    fn level(&self, position: &Position) -> Option<u64> {
+        self.0.level(position)
     }
 
     fn outcomes(&self) -> Vec<Vec<usize>> {

@@ -1,8 +1,10 @@
 //! Which pattern to pick in a race of two.
 
 use std::borrow::Borrow;
+use std::ops::ControlFlow::Continue;
 
 use super::automaton::Automaton;
+use super::batches::in_batches;
 use super::overlaps;
 use super::pattern::Pattern;
 use super::race::PatternRace;
@@ -10,7 +12,7 @@ use super::source::Source;
 use super::table::Table;
 use crate::answer::Best;
 use crate::error::Error;
-use crate::limits::Meter;
+use crate::limits::{Meter, bytes_of};
 use crate::number::Fraction;
 use crate::solver::Solver;
 
@@ -32,9 +34,9 @@ use crate::solver::Solver;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Strategy {
-    source: Source,
-    length: usize,
-    solver: Solver,
+    pub(super) source: Source,
+    pub(super) length: usize,
+    pub(super) solver: Solver,
 }
 
 impl Strategy {
@@ -65,21 +67,22 @@ impl Strategy {
     pub fn table(&self) -> Result<Table, Error> {
         let meter = &self.solver.meter();
         let cells = self.count().and_then(|count| count.checked_mul(count));
-        let stage = meter.search(cells, || format!("races between {}", self.what()))?;
-        let mut memory =
-            meter.hold(cells.unwrap_or(0).saturating_mul(size_of::<Option<Fraction>>() as u64))?;
+        let _stage = meter.search(cells, || format!("races between {}", self.what()))?;
+        let count = self.admitted_count(meter)? as usize;
+        let mut memory = meter.hold(bytes_of::<Option<Fraction>>(count.saturating_mul(count)))?;
         let patterns: Vec<Vec<u32>> = self.patterns().collect();
-        let mut chances = vec![vec![None; patterns.len()]; patterns.len()];
-        for (row, mine) in patterns.iter().enumerate() {
-            for (column, theirs) in patterns.iter().enumerate() {
-                if row < column {
-                    let [wins, loses] = self.duel(mine, theirs, meter)?;
-                    memory.add(wins.bytes() + loses.bytes())?;
-                    (chances[row][column], chances[column][row]) = (Some(wins), Some(loses));
-                }
-                stage.advance_evenly()?;
-            }
-        }
+        let mut chances = vec![vec![None; count]; count];
+        in_batches(
+            (0..count).flat_map(|row| (row + 1..count).map(move |column| (row, column))),
+            (count * (count - 1) / 2) as u64,
+            meter,
+            |&(row, column), meter| self.duel(&patterns[row], &patterns[column], meter),
+            |(row, column), [wins, loses]| {
+                memory.add(wins.bytes() + loses.bytes())?;
+                (chances[row][column], chances[column][row]) = (Some(wins), Some(loses));
+                Ok(Continue(()))
+            },
+        )?;
         Ok(Table {
             patterns: patterns
                 .iter()
@@ -99,76 +102,22 @@ impl Strategy {
             &Automaton::read(&self.source, [(&pattern, || "the pattern".into())].into_iter())?
                 .patterns[0];
         let meter = &self.solver.meter();
-        let stage = meter.search(self.count(), || self.what())?;
-        let (mut best, mut memory) = (Best::none_yet(), meter.hold(0)?);
-        for mine in self.patterns().filter(|mine| mine != theirs) {
-            let [wins, _] = self.duel(&mine, theirs, meter)?;
-            best.consider(wins, || mine);
-            memory.resize(best.choices().len() as u64 * self.bytes_per_pattern())?;
-            stage.advance_evenly()?;
-        }
+        let count = self.admitted_count(meter)?;
+        let (mut best, mut memory) = (Best::none_yet(), meter.memory());
+        in_batches(
+            self.patterns().filter(|mine| mine != theirs),
+            count,
+            meter,
+            |mine, meter| self.duel(mine, theirs, meter),
+            |mine, [wins, _]| {
+                best.consider(wins, || mine);
+                memory.resize(best.choices().len() as u64 * self.bytes_per_pattern()).map(Continue)
+            },
+        )?;
         Ok(self.written(best))
     }
 
-    /// The patterns to pick first: those whose chance is best against the reply that is worst for them.
-    ///
-    /// # Errors
-    ///
-    /// As for [`table`](Self::table).
-    pub fn best_openings(&self) -> Result<Best<String>, Error> {
-        let meter = &self.solver.meter();
-        let stage = meter.search(self.count(), || self.what())?;
-        let _memory =
-            meter.hold(self.count().unwrap_or(0).saturating_mul(2 * self.bytes_per_pattern()))?;
-        // The best reply mostly puts one symbol before the opening. Those few give each opening a
-        // ceiling, and only openings whose ceiling is high enough meet every reply.
-        let mut ceilings = Vec::new();
-        for mine in self.patterns() {
-            let likely = self
-                .source
-                .symbols()
-                .map(|symbol| [&[symbol.0], &mine[..self.length - 1]].concat());
-            ceilings.push((self.worst_chance(&mine, likely, &Fraction::zero(), meter)?, mine));
-            stage.advance_evenly()?;
-        }
-        ceilings.sort_by(|a, b| b.0.cmp(&a.0));
-        let mut best = Best::none_yet();
-        for (tried, (ceiling, mine)) in ceilings.iter().enumerate() {
-            if ceiling < best.chance() {
-                break;
-            }
-            let before = meter.work();
-            let chance = self.worst_chance(mine, self.patterns(), best.chance(), meter)?;
-            if chance == *ceiling {
-                // No opening can do better, so each with the same ceiling will be tried.
-                let level = ceilings[tried + 1..].partition_point(|(other, _)| other == ceiling);
-                meter.foresee(((meter.work() - before) / 2).saturating_mul(level as u64))?;
-            }
-            best.consider(chance, || mine.clone());
-        }
-        Ok(self.written(best))
-    }
-
-    /// The lowest chance against these replies, or the first that is below `floor`.
-    fn worst_chance(
-        &self,
-        mine: &[u32],
-        replies: impl Iterator<Item = Vec<u32>>,
-        floor: &Fraction,
-        meter: &Meter,
-    ) -> Result<Fraction, Error> {
-        let mut worst = Fraction::one();
-        for reply in replies.filter(|reply| reply != mine) {
-            let [wins, _] = self.duel(mine, &reply, meter)?;
-            worst = worst.min(wins);
-            if worst < *floor {
-                break;
-            }
-        }
-        Ok(worst)
-    }
-
-    fn duel(&self, a: &[u32], b: &[u32], meter: &Meter) -> Result<[Fraction; 2], Error> {
+    pub(super) fn duel(&self, a: &[u32], b: &[u32], meter: &Meter) -> Result<[Fraction; 2], Error> {
         match self.source.weights() {
             Some(weights) if a.len() == b.len() && weights.can_draw(a) && weights.can_draw(b) => {
                 let wins = overlaps::duel(a, b, weights, meter)?;
@@ -191,16 +140,21 @@ impl Strategy {
         (self.source.symbols().len() as u64).checked_pow(self.length.try_into().ok()?)
     }
 
+    /// The number of patterns, if a search may try them all.
+    pub(super) fn admitted_count(&self, meter: &Meter) -> Result<u64, Error> {
+        meter.search(self.count(), || self.what()).map(|_| self.count().unwrap_or(u64::MAX))
+    }
+
     fn what(&self) -> String {
         format!("patterns of {} symbols", self.length)
     }
 
-    fn bytes_per_pattern(&self) -> u64 {
-        100 + 8 * self.length as u64
+    pub(super) fn bytes_per_pattern(&self) -> u64 {
+        bytes_of::<(Fraction, Vec<u32>)>(1) + bytes_of::<u32>(self.length)
     }
 
     /// Every pattern, in the alphabet's order.
-    fn patterns(&self) -> impl Iterator<Item = Vec<u32>> {
+    pub(super) fn patterns(&self) -> impl Iterator<Item = Vec<u32>> {
         let last = self.source.symbols().len() as u32 - 1;
         std::iter::successors(Some(vec![0; self.length]), move |pattern| {
             let place = pattern.iter().rposition(|&symbol| symbol < last)?;
@@ -211,7 +165,7 @@ impl Strategy {
         })
     }
 
-    fn written(&self, best: Best<Vec<u32>>) -> Best<String> {
+    pub(super) fn written(&self, best: Best<Vec<u32>>) -> Best<String> {
         best.sorted_into(|pattern| self.source.alphabet().write(&pattern))
     }
 }

@@ -28,7 +28,8 @@ impl Table {
     }
 }
 
-/// Each row's chance against each column: fractions, or percentages if the format gives a precision.
+/// Each row's chance against each column, with a line below that says so. They are fractions, or
+/// percentages if the format gives a precision.
 impl Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cell = |chance: &Option<Fraction>| match (chance, f.precision()) {
@@ -41,7 +42,7 @@ impl Display for Table {
         for (pattern, row) in self.patterns.iter().zip(&self.chances) {
             table.row([pattern.clone()].into_iter().chain(row.iter().map(cell)));
         }
-        table.fmt(f)
+        write!(f, "{table}\nEach figure is the chance that its row beats its column.")
     }
 }
 

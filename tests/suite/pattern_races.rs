@@ -3,10 +3,10 @@
 use num_traits::Pow;
 use proptest::prelude::*;
 use whowins::pattern_race::{self, Automaton, ByPosition, PatternRace, Source, waiting_time};
-use whowins::{BigInt, Fraction, Solver, solve};
+use whowins::{BigInt, Fraction, Game, Solver, solve};
 
-use crate::games;
 use crate::oracle::{Listed, assert_length, chances_of, seeded};
+use crate::{assert_refused, games};
 
 #[derive(Clone, Debug)]
 enum Law {
@@ -167,44 +167,107 @@ fn any_race() -> impl Strategy<Value = Race> {
         })
 }
 
+fn check_race(plain: &Race, draws: Vec<usize>) {
+    let (mut window, mut history) = (plain.first(), Vec::new());
+    for symbol in draws {
+        if window.weights.get(symbol).is_some_and(|&weight| weight > 0) {
+            window = plain.after(window, symbol);
+            history.push(symbol);
+        }
+    }
+    let race = plain.build().after(ByPosition::new(&history)).unwrap();
+    let piecemeal =
+        history.iter().fold(Race { reversed: false, ..plain.clone() }.build(), |race, &symbol| {
+            race.after(ByPosition::new(&[symbol])).unwrap()
+        });
+    let piecemeal = if plain.reversed { piecemeal.reversed().unwrap() } else { piecemeal };
+    assert_eq!(piecemeal.start(), race.start());
+    let textbook = plain
+        .listed(window.clone(), |finishers| (finishers.len() == 1).then(|| finishers[0]))
+        .textbook();
+    assert_eq!(&chances_of(&race.odds().unwrap()), &textbook.chances);
+    assert_eq!(race.odds(), solve(&race));
+    assert_length(&race.length().unwrap(), &textbook);
+    assert_eq!(race.length(), Solver::new().explore(&race).unwrap().length());
+
+    let as_bits = |players: &[usize]| players.iter().map(|player| 1 << player).sum::<usize>();
+    let ties = plain.listed(window, |finishers| Some(as_bits(finishers))).chances_from_each_state();
+    assert_eq!(
+        &chances_of(&race.odds_with_ties().unwrap().map(|players| as_bits(players))),
+        &ties[0]
+    );
+}
+
+fn check_automaton(patterns: &[String], text: &str) {
+    let source = Source::uniform('a'..='d').unwrap();
+    let automaton = Automaton::new(&source, patterns).unwrap();
+    let mut node = automaton.start();
+    for (place, letter) in text.char_indices() {
+        node = automaton.next(node, source.symbol(letter).unwrap());
+        let mut expected: Vec<usize> =
+            (0..patterns.len()).filter(|&i| text[..=place].ends_with(&patterns[i])).collect();
+        expected.sort_by_key(|&i| std::cmp::Reverse(patterns[i].len()));
+        assert_eq!(automaton.matches(node).collect::<Vec<_>>(), expected);
+        let matched = (0..=place)
+            .map(|start| &text[start..=place])
+            .find(|end| patterns.iter().any(|pattern| pattern.starts_with(end)));
+        assert_eq!(automaton.describe(node), matched.unwrap_or("start"));
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(250))]
 
     #[test]
     fn races_equal_the_plain_matcher(plain in any_race(), draws in prop::collection::vec(0usize..3, 0..4)) {
-        let (mut window, mut history) = (plain.first(), Vec::new());
-        for symbol in draws {
-            if window.weights.get(symbol).is_some_and(|&weight| weight > 0) {
-                window = plain.after(window, symbol);
-                history.push(symbol);
-            }
-        }
-        let race = plain.build().after(ByPosition::new(&history)).unwrap();
-        let textbook = plain.listed(window.clone(), |finishers| (finishers.len() == 1).then(|| finishers[0])).textbook();
-        prop_assert_eq!(&chances_of(&race.odds().unwrap()), &textbook.chances);
-        prop_assert_eq!(race.odds(), solve(&race));
-        assert_length(&race.length().unwrap(), &textbook);
-        prop_assert_eq!(race.length(), Solver::new().explore(&race).unwrap().length());
-
-        let as_bits = |players: &[usize]| players.iter().map(|player| 1 << player).sum::<usize>();
-        let ties = plain.listed(window, |finishers| Some(as_bits(finishers))).chances_from_each_state();
-        prop_assert_eq!(&chances_of(&race.odds_with_ties().unwrap().map(|players| as_bits(players))), &ties[0]);
+        check_race(&plain, draws);
     }
 
     #[test]
     fn the_automaton_sees_every_match(patterns in prop::collection::vec("[abc]{1,2}|[ab]{3,7}", 1..8), text in "[aaabbbcd]{0,60}") {
-        let source = Source::uniform('a'..='d').unwrap();
-        let automaton = Automaton::new(&source, &patterns).unwrap();
-        let mut node = automaton.start();
-        for (place, letter) in text.char_indices() {
-            node = automaton.next(node, source.symbol(letter).unwrap());
-            let mut expected: Vec<usize> = (0..patterns.len()).filter(|&i| text[..=place].ends_with(&patterns[i])).collect();
-            expected.sort_by_key(|&i| std::cmp::Reverse(patterns[i].len()));
-            prop_assert_eq!(automaton.matches(node).collect::<Vec<_>>(), expected);
-            let matched = (0..=place).map(|start| &text[start..=place]).find(|end| patterns.iter().any(|pattern| pattern.starts_with(end)));
-            prop_assert_eq!(automaton.describe(node), matched.unwrap_or("start"));
-        }
+        check_automaton(&patterns, &text);
     }
+}
+
+fn check_shortcuts(pattern: &str, heads: i64) {
+    let coin = Source::biased_coin(Fraction::new(heads, 6)).unwrap();
+    let alone = PatternRace::new(&coin, &[pattern]).unwrap();
+    assert_eq!(alone.length(), Solver::new().explore(&alone).unwrap().length());
+    let race = PatternRace::new(
+        &coin,
+        &[format!("H{pattern}"), format!("T{}H", &pattern[..pattern.len() - 1])],
+    )
+    .unwrap();
+    assert_eq!(race.odds(), solve(&race));
+}
+
+fn check_strategy(law: &Law, length: usize, theirs: &str) {
+    let (source, strategy) =
+        (law.source(), pattern_race::Strategy::new(law.source(), length).unwrap());
+    let chance = |a: &str, b: &str| {
+        (a != b).then(|| solve(&PatternRace::new(&source, &[a, b]).unwrap()).unwrap()[0].clone())
+    };
+    let table = strategy.table().unwrap();
+    let all = table.patterns();
+    assert_eq!(all.len(), 1 << length);
+    for (row, column) in
+        (0..all.len()).flat_map(|row| (0..all.len()).map(move |column| (row, column)))
+    {
+        assert_eq!(table.chance(row, column).cloned(), chance(&all[row], &all[column]));
+    }
+    let best = |value: &dyn Fn(&String) -> Option<Fraction>| {
+        let top = all.iter().map(value).max().unwrap();
+        (
+            all.iter().filter(|pattern| value(pattern) == top).cloned().collect::<Vec<_>>(),
+            top.unwrap(),
+        )
+    };
+    let found = |best: whowins::Best<String>| (best.choices().to_vec(), best.chance().clone());
+    assert_eq!(found(strategy.best_replies(theirs).unwrap()), best(&|mine| chance(mine, theirs)));
+    assert_eq!(
+        found(strategy.best_openings().unwrap()),
+        best(&|mine| all.iter().filter_map(|reply| chance(mine, reply)).min())
+    );
 }
 
 proptest! {
@@ -212,31 +275,12 @@ proptest! {
 
     #[test]
     fn long_patterns_take_the_same_shortcuts(unit in "[HT]{1,4}", tail in "[HT]{0,3}", repeats in 20usize..50, heads in 1i64..5) {
-        let coin = Source::biased_coin(Fraction::new(heads, 6)).unwrap();
-        let pattern = unit.repeat(repeats) + &tail;
-        let alone = PatternRace::new(&coin, &[&pattern]).unwrap();
-        prop_assert_eq!(alone.length(), Solver::new().explore(&alone).unwrap().length());
-        let race = PatternRace::new(&coin, &[format!("H{pattern}"), format!("T{}H", &pattern[..pattern.len() - 1])]).unwrap();
-        prop_assert_eq!(race.odds(), solve(&race));
+        check_shortcuts(&(unit.repeat(repeats) + &tail), heads);
     }
 
     #[test]
     fn strategy_equals_racing_every_pair(law in law(2), length in 1usize..4, theirs in "[01]{1,4}") {
-        let (source, strategy) = (law.source(), pattern_race::Strategy::new(law.source(), length).unwrap());
-        let chance = |a: &String, b: &String| (a != b).then(|| solve(&PatternRace::new(&source, &[a, b]).unwrap()).unwrap()[0].clone());
-        let table = strategy.table().unwrap();
-        let all = table.patterns();
-        prop_assert_eq!(all.len(), 1 << length);
-        for (row, column) in (0..all.len()).flat_map(|row| (0..all.len()).map(move |column| (row, column))) {
-            prop_assert_eq!(table.chance(row, column).cloned(), chance(&all[row], &all[column]));
-        }
-        let best = |value: &dyn Fn(&String) -> Option<Fraction>| {
-            let top = all.iter().map(value).max().unwrap();
-            (all.iter().filter(|pattern| value(pattern) == top).cloned().collect::<Vec<_>>(), top.unwrap())
-        };
-        let found = |best: whowins::Best<String>| (best.choices().to_vec(), best.chance().clone());
-        prop_assert_eq!(found(strategy.best_replies(&theirs).unwrap()), best(&|mine| chance(mine, &theirs)));
-        prop_assert_eq!(found(strategy.best_openings().unwrap()), best(&|mine| all.iter().filter_map(|reply| chance(mine, reply)).min()));
+        check_strategy(&law, length, &theirs);
     }
 }
 
@@ -286,5 +330,52 @@ fn the_table_lines_up() {
         ["     HH   HT   TH   TT", "HH    -  1/2  1/4  1/2", "HT  1/2    -  1/2  3/4"]
     );
     assert_eq!(format!("{table:.0}").lines().nth(1), Some("HH    -  50%  25%  50%"));
+    assert!(
+        table.to_string().ends_with("\nEach figure is the chance that its row beats its column.")
+    );
     assert_eq!(table.chance(0, 4), None);
+}
+
+#[test]
+fn a_race_does_not_grow_with_its_history() {
+    let start = PatternRace::new(Source::coin(), &["HH", "HT"]).unwrap();
+    let race = (0..20_000).fold(start, |race, _| race.after("T").unwrap());
+    assert!(format!("{race:?}").len() < 10_000);
+    assert_eq!(race.after("HT").unwrap().odds().unwrap()[1], Fraction::one());
+    let deck = PatternRace::new(Source::deck([("R", 1), ("B", 2)]).unwrap(), &["B"]).unwrap();
+    assert_refused(deck.after("BR").unwrap().after("R"), &["place 3"]);
+}
+
+#[test]
+fn a_decks_level_is_the_cards_dealt() {
+    let deck = PatternRace::new(Source::deck([("R", 3), ("B", 3)]).unwrap(), &["BBB"]).unwrap();
+    let coin = PatternRace::new(Source::coin(), &["HH"]).unwrap();
+    let level = |race: &PatternRace| race.level(&race.start());
+    assert_eq!([&deck, &deck.after("RBB").unwrap(), &coin].map(level), [Some(0), Some(3), None]);
+}
+
+#[test]
+fn hopeless_openings_are_refused_from_a_sample() {
+    for (source, length) in [(Source::coin(), 20), (Source::die(4).unwrap(), 10)] {
+        let impatient = Solver::new().on_progress(|progress| match progress.work() {
+            ..20_000_000 => std::ops::ControlFlow::Continue(()),
+            _ => std::ops::ControlFlow::Break(()),
+        });
+        let strategy = pattern_race::Strategy::new(source, length).unwrap();
+        assert_refused(strategy.with_solver(impatient).best_openings(), &["max_work"]);
+    }
+}
+
+#[test]
+fn searches_do_not_depend_on_the_threads() {
+    let search = |threads, work| {
+        let solver = Solver::new().threads(threads).max_work(work);
+        let five = pattern_race::Strategy::new(Source::coin(), 5).unwrap().with_solver(solver);
+        (five.table(), five.best_replies("HTH"), five.best_openings())
+    };
+    for work in [20_000, 150_000, u64::MAX] {
+        let alone = search(1, work);
+        assert_eq!(alone.0.is_ok(), work == u64::MAX);
+        assert_eq!(search(4, work), alone);
+    }
 }

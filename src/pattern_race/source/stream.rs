@@ -158,6 +158,13 @@ impl Source {
         }
     }
 
+    /// The number of cards dealt, if this is a deck.
+    #[inline]
+    pub(in crate::pattern_race) fn dealt(&self, stream: &Stream) -> Option<u64> {
+        let (Law::Deck(full), Memory::Cards(left)) = (&*self.law, &stream.0) else { return None };
+        Some(full.iter().zip(left).map(|(full, &left)| u64::from(full.saturating_sub(left))).sum())
+    }
+
     /// What the stream remembers, in words, if anything.
     pub(in crate::pattern_race) fn describe(&self, stream: &Stream) -> Option<String> {
         match (&*self.law, &stream.0) {
