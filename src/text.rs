@@ -62,10 +62,20 @@ pub(crate) fn debug_words(value: &impl Debug) -> String {
     }
 }
 
-/// Spells out line ends and other control characters, so that the text stays on its line.
+/// Code points that Unicode keeps out of text for good. XML refuses some of them.
+fn is_noncharacter(c: char) -> bool {
+    u32::from(c) & 0xfffe == 0xfffe || matches!(c, '\u{fdd0}'..='\u{fdef}')
+}
+
+/// Spells out line ends and all else that is not print, so that the text stays on its line and
+/// is fit for any format.
 pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
-    let disturbs =
-        |c: char| c.is_control() || is_invisible(c) || matches!(c, '\u{2028}' | '\u{2029}');
+    let disturbs = |c: char| {
+        c.is_control()
+            || is_invisible(c)
+            || is_noncharacter(c)
+            || matches!(c, '\u{2028}' | '\u{2029}')
+    };
     if !text.contains(disturbs) {
         return Cow::Borrowed(text);
     }

@@ -100,6 +100,8 @@ impl Relay {
 
     /// Makes every game a draw with this chance. The rest is shared as if there were no draws.
     ///
+    /// So [`elo`](Self::elo) ratings set the odds of a decided game, and not the expected score.
+    ///
     /// # Errors
     ///
     /// If the chance is negative, or 1 or more; or if the results so far do not fit the new rule.

@@ -177,34 +177,104 @@ fn ratio() -> impl Strategy<Value = BigRational> {
     (part(), part()).prop_map(|(n, d)| BigRational::new(n, if d.is_zero() { 1.into() } else { d }))
 }
 
+fn check_arithmetic(a: &BigRational, b: &BigRational) {
+    let (x, y) = (Fraction::from(a), Fraction::from(b));
+    // Text shows that the terms are lowest, which `BigRational`'s `==` would not.
+    let same =
+        |ours: Fraction, theirs: BigRational| assert_eq!(ours.to_string(), theirs.to_string());
+    same(&x + &y, a + b);
+    same(&x - &y, a - b);
+    same([&x, &y].into_iter().product(), a * b);
+    same(-&x, -a);
+    same((&x).pow(3), a.pow(3));
+    same(x.signum(), a.signum());
+    same(x.abs_sub(&y), a.abs_sub(b));
+    assert_eq!((x.cmp(&y), x == y, x.to_string().parse()), (a.cmp(b), a == b, Ok(x.clone())));
+    assert_eq!(x.checked_div(&y).is_none(), b.is_zero());
+    if !b.is_zero() {
+        same(&x / &y, a / b);
+        same(&x % &y, a % b);
+        same(y.inv(), b.recip());
+    }
+}
+
+fn check_text(text: &str) {
+    if let (Ok(exact), Ok(float)) = (text.parse::<Fraction>(), text.parse::<f64>()) {
+        assert_eq!((exact.to_f64() + 0.0).abs().to_bits(), float.abs().to_bits());
+    }
+}
+
+fn check_sum(terms: &[BigRational]) {
+    let ours: Fraction = terms.iter().map(Fraction::from).sum();
+    assert_eq!(ours.to_string(), terms.iter().sum::<BigRational>().to_string());
+}
+
+/// Around the tie between two neighbouring floats, and closer to it than an `f64` can tell.
+fn check_f32_rounding(bits: u32) {
+    let floats = [bits, bits + 1].map(f32::from_bits);
+    let tie =
+        floats.iter().map(|&x| Fraction::from_f32(x).unwrap()).sum::<Fraction>() * fraction("1/2");
+    let even = floats[bits as usize % 2];
+    for (factor, nearest) in [("-1e-30", floats[0]), ("0", even), ("1e-30", floats[1])] {
+        let value = &tie + &tie * fraction(factor);
+        assert_eq!(value.to_f32().map(f32::to_bits), Some(nearest.to_bits()));
+        assert_eq!((-value).to_f32().map(f32::to_bits), Some((-nearest).to_bits()));
+    }
+}
+
+#[test]
+fn an_f32_is_rounded_once() {
+    let half = Fraction::new(1, 2);
+    let just_past_a_tie = Fraction::one() + (&half).pow(24) + (&half).pow(60);
+    assert_eq!(just_past_a_tie.to_f32(), Some(1f32.next_up()));
+    for text in ["0", "1e-400", "1e-45", "3.4028235677973366e38", "1e39", "-1e400"] {
+        assert_eq!(fraction(text).to_f32(), text.parse().ok(), "{text}");
+    }
+    [0, 1, 0x007f_ffff, 0x7f7f_fffe].into_iter().for_each(check_f32_rounding);
+}
+
+#[test]
+fn an_exponent_is_not_taken_for_thousands() {
+    for (form, value) in
+        [("1.5e3/2", "750"), ("1/2.5e1", "1/25"), ("1.E+2/4", "25"), ("1.500e3/3", "500")]
+    {
+        assert_eq!(form.parse(), Ok(fraction(value)), "{form}");
+    }
+}
+
+#[test]
+fn every_radix_reads_the_same_forms() {
+    for radix in [4, 10, 16] {
+        let read = |form| Fraction::from_str_radix(form, radix);
+        for form in ["1_0/3", "+10/3", " -10 / -3 ", "\u{feff}１０／３\r\n", "−1_0/−3"] {
+            assert_eq!(read(form), Ok(Fraction::new(radix.into(), 3)), "{form} in {radix}");
+        }
+        for form in ["_", "1/_", "", "1_0/0", "1/2/3"] {
+            assert_refused(read(form), &["as a fraction"]);
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
     fn arithmetic_equals_big_rationals(a in ratio(), b in ratio()) {
-        let (x, y) = (Fraction::from(&a), Fraction::from(&b));
-        // Text shows that the terms are lowest, which `BigRational`'s `==` would not.
-        let same = |ours: Fraction, theirs: BigRational| assert_eq!(ours.to_string(), theirs.to_string());
-        same(&x + &y, &a + &b);
-        same(&x - &y, &a - &b);
-        same([&x, &y].into_iter().product(), &a * &b);
-        same(-&x, -&a);
-        same((&x).pow(3), a.clone().pow(3));
-        same(x.signum(), a.signum());
-        same(x.abs_sub(&y), a.abs_sub(&b));
-        prop_assert_eq!((x.cmp(&y), x == y, x.to_string().parse()), (a.cmp(&b), a == b, Ok(x.clone())));
-        prop_assert_eq!(x.checked_div(&y).is_none(), b.is_zero());
-        if !b.is_zero() {
-            same(&x / &y, &a / &b);
-            same(&x % &y, &a % &b);
-            same(y.inv(), b.inv());
-        }
+        check_arithmetic(&a, &b);
+    }
+
+    #[test]
+    fn a_sum_is_in_lowest_terms(terms in prop::collection::vec(ratio(), 0..9)) {
+        check_sum(&terms);
+    }
+
+    #[test]
+    fn any_tie_between_f32s_is_seen(bits in 0..f32::MAX.to_bits()) {
+        check_f32_rounding(bits);
     }
 
     #[test]
     fn any_text_is_read_or_refused(text in "[-+0-9 ./%eE,:½２]{0,7}") {
-        if let (Ok(exact), Ok(float)) = (text.parse::<Fraction>(), text.parse::<f64>()) {
-            prop_assert_eq!((exact.to_f64() + 0.0).abs().to_bits(), float.abs().to_bits());
-        }
+        check_text(&text);
     }
 }

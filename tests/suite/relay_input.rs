@@ -98,6 +98,26 @@ fn names_match_in_any_case_and_script() {
 }
 
 #[test]
+fn noncharacters_in_a_name_are_spelled_out() {
+    let names = ["a\u{fffe}", "b\u{ffff}", "c\u{fdd0}\u{10ffff}\u{fffd}"];
+    let relay = Relay::even(&[1; 3]).unwrap().with_team_names(&names).unwrap();
+    let chain = Solver::new().explore(&relay).unwrap();
+    let table = chain.odds().unwrap().to_string();
+    for export in [chain.dot().to_string(), chain.equations().to_string(), table] {
+        assert!(!export.contains(['\u{fffe}', '\u{ffff}', '\u{fdd0}', '\u{10ffff}']), "{export}");
+        assert!(export.contains("u{fffe}") && export.contains('\u{fffd}'), "{export}");
+    }
+}
+
+#[test]
+fn draws_pull_an_elo_score_toward_a_half() {
+    let duel = Relay::elo(&[[400.0], [0.0]]).unwrap();
+    let forecast = duel.with_draws(fraction("3/10"), DrawRule::Replay).unwrap().forecast().unwrap();
+    let [wins, _, draws] = forecast.next_game() else { panic!("a game has three results") };
+    assert_eq!(format!("{:.3}", wins.chance() + draws.chance() * fraction("1/2")), "0.786");
+}
+
+#[test]
 fn bad_names_are_refused() {
     assert_refused(cup().team("Japan"), &["\"Japan\"", "Korea, Straße"]);
     assert_refused(Relay::even(&[1]).unwrap().team("Japan"), &["no names"]);

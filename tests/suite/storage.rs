@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use whowins::pattern_race::{PatternRace, Source, Strategy, Table};
+use whowins::pattern_race::{PatternRace, Source, Strategy, Table, waiting_time};
 use whowins::relay::{Forecast, Relay};
 use whowins::{Best, Estimate, Fraction, Length, Odds, Simulation, simulate};
 
@@ -110,4 +110,18 @@ fn reading_validates() {
             ("/finishing_order/probabilities", json!(["1", "0"]), "agree"),
         ],
     );
+}
+
+#[test]
+fn a_missing_field_is_not_taken_for_a_null() {
+    for missing in [&["mean", "variance"][..], &["variance"], &["mean_given_draw"], &["labels"]] {
+        let mut sample = stored("length");
+        sample.as_object_mut().unwrap().retain(|field, _| !missing.contains(&field.as_str()));
+        let message = serde_json::from_value::<Length>(sample).unwrap_err().to_string();
+        assert_eq!(message, format!("missing field `{}`", missing[0]));
+    }
+    let never = waiting_time(Source::weighted([("a", 1), ("b", 0)]).unwrap(), "b").unwrap();
+    let written = serde_json::to_value(&never).unwrap();
+    assert_eq!(written.get("mean"), Some(&Value::Null));
+    assert_eq!(serde_json::from_value::<Length>(written).unwrap(), never);
 }

@@ -1,11 +1,12 @@
 //! The operators, and the `num-traits` traits that follow from them.
 
+use std::borrow::Borrow;
 use std::iter::{Product, Sum};
 use std::ops::{
     Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign,
 };
 
-use dashu_int::ops::UnsignedAbs;
+use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig};
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Inv, One, Pow, Signed, Zero};
 
@@ -20,6 +21,25 @@ fn sum(a: &Fraction, b: &Fraction) -> Fraction {
     let numerator = &a.numerator * b_only + &b.numerator * &a_only;
     let common = gcd(&(&numerator).unsigned_abs(), &shared);
     Fraction::from_coprime(numerator / &common, a_only * (&b.denominator / &common))
+}
+
+/// The chances of one game have nearly the same denominator, so that a common one is cheap to find
+/// and cancelling is the whole cost. It is put off until the denominator has doubled in length.
+fn sum_of(items: impl Iterator<Item = impl Borrow<Fraction>>) -> Fraction {
+    let (mut numerator, mut denominator, mut longest) = (IBig::ZERO, UBig::ONE, 0);
+    for item in items {
+        let item = item.borrow();
+        let shared = gcd(&denominator, &item.denominator);
+        let scale = &item.denominator / &shared;
+        numerator = numerator * &scale + &item.numerator * (&denominator / shared);
+        denominator *= scale;
+        longest = item.denominator.bit_len().max(longest);
+        if denominator.bit_len() > 2 * longest {
+            Fraction { numerator, denominator } = Fraction::from_parts(numerator, denominator);
+            longest = denominator.bit_len();
+        }
+    }
+    Fraction::from_parts(numerator, denominator)
 }
 
 fn difference(a: &Fraction, b: &Fraction) -> Fraction {
@@ -117,7 +137,7 @@ macro_rules! owned_or_borrowed {
 
         impl<'a> Sum<$Item> for Fraction {
             fn sum<I: Iterator<Item = $Item>>(items: I) -> Self {
-                items.fold(Self::zero(), |total, item| total + item)
+                sum_of(items)
             }
         }
 

@@ -1,5 +1,7 @@
 //! To and from other number types.
 
+use std::cmp::Ordering;
+
 use dashu_int::{IBig, UBig};
 use num_bigint::BigInt;
 use num_rational::BigRational;
@@ -80,7 +82,7 @@ impl From<Fraction> for BigRational {
     }
 }
 
-/// Integers round toward zero.
+/// Integers round toward zero, and floats to the nearest.
 impl ToPrimitive for Fraction {
     fn to_i64(&self) -> Option<i64> {
         self.truncated().try_into().ok()
@@ -96,6 +98,19 @@ impl ToPrimitive for Fraction {
 
     fn to_u128(&self) -> Option<u128> {
         self.truncated().try_into().ok()
+    }
+
+    fn to_f32(&self) -> Option<f32> {
+        // The nearest `f64` may be a tie between two `f32`s, where the fraction is not. One whose
+        // last bit is odd never is, so an inexact one steps to its odd neighbour.
+        let near = self.to_f64();
+        let is_even = near.to_bits() & 1 == 0;
+        let odd = match Self::from_f64(near).map(|near| self.cmp(&near)) {
+            Some(Ordering::Less) if is_even => near.next_down(),
+            Some(Ordering::Greater) if is_even => near.next_up(),
+            _ => near,
+        };
+        Some(odd as f32)
     }
 
     fn to_f64(&self) -> Option<f64> {

@@ -35,20 +35,27 @@ impl Fraction {
 impl Num for Fraction {
     type FromStrRadixErr = Error;
 
-    /// Radix 10 reads every form that [`str::parse`] does; the others read `n` and `n/d`.
+    /// Every radix reads `n` and `n/d`, with any `_` among the digits. Radix 10 also reads every
+    /// form that [`str::parse`] does.
     fn from_str_radix(typed: &str, radix: u32) -> Result<Self, Error> {
+        let plain = || check_length(typed).and_then(|()| read_in_radix(typed, radix));
         if radix == 10 {
-            return typed.parse();
+            return typed.parse().or_else(|error| plain().map_err(|_| error));
         }
-        let integer = |digits: &str| match IBig::from_str_radix(digits.trim(), radix) {
-            Ok(integer) => Ok(Self::from_coprime(integer, UBig::ONE)),
-            Err(_) => Err(format!("write it as n or n/d in a radix from 2 to 36, here {radix}")),
-        };
-        let (top, bottom) = typed.split_once('/').unwrap_or((typed, "1"));
-        check_length(typed)
-            .and_then(|()| divide(&integer(top)?, &integer(bottom)?))
-            .map_err(|reason| refusal(typed, reason))
+        plain().map_err(|reason| refusal(typed, reason))
     }
+}
+
+fn read_in_radix(typed: &str, radix: u32) -> Result<Fraction, String> {
+    let integer = |digits: &str| match IBig::from_str_radix(digits.trim(), radix) {
+        Ok(integer) if digits.contains(char::is_alphanumeric) => {
+            Ok(Fraction::from_coprime(integer, UBig::ONE))
+        }
+        _ => Err(format!("write it as n or n/d in a radix from 2 to 36, here {radix}")),
+    };
+    let tidy = tidy(typed);
+    let (top, bottom) = tidy.split_once('/').unwrap_or((&tidy, "1"));
+    divide(&integer(top)?, &integer(bottom)?)
 }
 
 fn refusal(typed: &str, reason: String) -> Error {
@@ -128,7 +135,10 @@ fn unsigned(text: &str) -> Result<Fraction, String> {
 /// Whether much of the world would read this as thousands, as in `1/10.000`.
 fn looks_grouped(number: &str) -> bool {
     number.split_once('.').is_some_and(|(lead, rest)| {
-        (1..=3).contains(&lead.len()) && !lead.starts_with('0') && rest.len() == 3
+        (1..=3).contains(&lead.len())
+            && !lead.starts_with('0')
+            && rest.len() == 3
+            && rest.bytes().all(|byte| byte.is_ascii_digit())
     })
 }
 
