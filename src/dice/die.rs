@@ -8,6 +8,7 @@ use super::counting::{bits_of_power, power};
 use super::tally::{Tally, work_per_total};
 use crate::error::Error;
 use crate::limits::Meter;
+use crate::number::cost;
 
 pub(super) type Faces = RangeInclusive<i64>;
 
@@ -67,6 +68,22 @@ impl Die {
             tally.add(&resting, 0, &power(&all, rolls, meter)?, meter)?;
             Ok(tally)
         })
+    }
+
+    /// The sum of `count` such dice, were there no rerolls or explosions. It is the polynomial
+    /// ((1 − xˢ)/(1 − x))ⁿ, whose derivative gives each coefficient from three earlier ones.
+    pub(super) fn plain_sum(&self, count: u32, meter: &Meter) -> Result<Tally, Error> {
+        let (n, s) = (u64::from(count), self.sides());
+        let mut ways = vec![UBig::ONE];
+        for k in 1..=n * (s - 1) {
+            meter.spend(2 * work_per_total(cost::words(&ways[k as usize - 1]), 2))?;
+            let earlier = |back: u64, factor: u64| {
+                k.checked_sub(back).map_or(UBig::ZERO, |place| &ways[place as usize] * factor)
+            };
+            let gained = earlier(1, n + k - 1) + earlier(s + 1, n * (s - 1) + s + 1 - k);
+            ways.push((gained - earlier(s, n * s + s - k)) / k);
+        }
+        Ok(Tally::new(self.faces.start() * i64::from(count), ways))
     }
 
     /// The face that stands after any rerolls.

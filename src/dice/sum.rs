@@ -1,5 +1,6 @@
 //! What dice notation means: pools of dice, added to or taken from a constant.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use dashu_int::UBig;
@@ -29,23 +30,26 @@ pub(super) struct Pool {
 
 impl Sum {
     pub(super) fn odds(&self, depth: u32, meter: &Meter) -> Result<Odds<i64>, Error> {
-        let pools = || self.pools.iter().filter(|pool| !pool.kept.is_empty());
+        let mut pools: Vec<&Pool> = self.pools.iter().filter(|p| !p.kept.is_empty()).collect();
+        // The first pool needs no passes if it is plain, so the widest goes first.
+        pools.sort_by_key(|pool| Reverse(pool.spread(depth)));
         let (mut totals, mut bits, mut work) = (1u64, 0u64, 0u64);
-        for pool in pools() {
-            let spread = pool.die.spread(depth).saturating_mul(pool.kept.len() as u64);
+        for pool in &pools {
             let pool_bits = pool.die.bits(depth).saturating_mul(pool.count.into());
             // Each kept die makes a pass over the totals; this is the pass in the middle.
             let each = work_per_total(bits.saturating_add(pool_bits / 2) / 64, 1);
-            let pass = totals.saturating_add(spread / 2).saturating_mul(each);
-            work = work.saturating_add(pass.saturating_mul(pool.kept.len() as u64));
-            (totals, bits) = (totals.saturating_add(spread), bits.saturating_add(pool_bits));
+            let pass = totals.saturating_add(pool.spread(depth) / 2).saturating_mul(each);
+            let passes = if totals == 1 && pool.is_plain() { 1 } else { pool.kept.len() as u64 };
+            work = work.saturating_add(pass.saturating_mul(passes));
+            totals = totals.saturating_add(pool.spread(depth));
+            bits = bits.saturating_add(pool_bits);
         }
         let words = bits / 64 + 1;
         let _memory = meter.hold(totals.saturating_mul(bytes_per_outcome::<i64>(words)))?;
         meter.foresee(work.saturating_add(totals.saturating_mul(work_per_outcome(words))))?;
 
         let mut tally = Tally::single(0, UBig::ONE);
-        for pool in pools() {
+        for pool in pools {
             tally = pool.added_to(tally, depth, meter)?;
         }
         let (totals, ways): (Vec<_>, _) = tally.into_iter().unzip();
@@ -57,11 +61,25 @@ impl Sum {
 }
 
 impl Pool {
+    fn spread(&self, depth: u32) -> u64 {
+        self.die.spread(depth).saturating_mul(self.kept.len() as u64)
+    }
+
+    fn keeps_all(&self) -> bool {
+        self.kept == (0..self.count)
+    }
+
+    fn is_plain(&self) -> bool {
+        self.keeps_all() && self.die.rerolled.is_empty() && self.die.exploding.is_none()
+    }
+
     fn added_to(&self, tally: Tally, depth: u32, meter: &Meter) -> Result<Tally, Error> {
-        let die = self.die.tally(depth, meter)?;
-        let (part, times) = if self.kept == (0..self.count) {
-            (die, self.count)
+        let (part, times) = if tally.len() == 1 && self.is_plain() {
+            (self.die.plain_sum(self.count, meter)?, 1)
+        } else if self.keeps_all() {
+            (self.die.tally(depth, meter)?, self.count)
         } else {
+            let die = self.die.tally(depth, meter)?;
             (keep::ranks(die, self.count, self.kept.clone(), meter)?, 1)
         };
         let part = if self.negative { part.negated() } else { part };

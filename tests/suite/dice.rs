@@ -135,6 +135,14 @@ fn the_kept_and_the_dropped_dice_add_up() {
 }
 
 #[test]
+fn a_pool_equals_its_dice_added_one_by_one() {
+    for (count, sides) in [(70, "2"), (30, "6"), (9, "F"), (3, "100")] {
+        let one_by_one = vec![format!("d{sides}"); count].join("+");
+        assert_eq!(dice::total(&format!("{count}d{sides}")), dice::total(&one_by_one));
+    }
+}
+
+#[test]
 fn spellings_of_the_same_dice() {
     let spellings: [&[&str]; 8] = [
         &[
