@@ -134,6 +134,9 @@ mod charts {
 
         let wide = dice::total("d3000").unwrap().svg("");
         assert!(bars(&wide).len() == 300 && wide.contains("adds up 10 values"));
+        // 100 coins show fewer than 31 heads with chance 0.0039%, and so for tails.
+        let peaked = dice::total("100d2").unwrap().svg("");
+        assert!(bars(&peaked).len() == 40 && peaked.contains("(off the chart) 0.01%"));
     }
 
     #[test]

@@ -1,5 +1,8 @@
 //! Odds as an SVG chart: columns on a number line, or a bar for each name.
 
+use std::ops::Range;
+
+use num_traits::Zero;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use unicode_width::UnicodeWidthStr;
@@ -12,21 +15,25 @@ use crate::number::{Fraction, table_percent};
 const MOST_COLUMNS: i64 = 300;
 /// With more columns than this, there is no room for gaps between them.
 const SPACED_COLUMNS: i64 = 100;
+/// A chart of more outcomes than this leaves off each tail that is rarer than that.
+const UNTRIMMED_OUTCOMES: usize = 40;
+const TAIL_ONE_IN: i64 = 20_000;
 const MOST_TICKS: i64 = 20;
 /// The digits, with a gap after each number, that fit along the axis.
 const AXIS_DIGITS: i64 = 70;
 
 const ROW_HEIGHT: i32 = 26;
-const LABEL_CHARS: usize = 24;
+const LABEL_CHARS: usize = 36;
 /// A generous width for a letter, in pixels; the viewer picks the font.
-const LETTER_WIDTH: i32 = 8;
-const PERCENT_WIDTH: i32 = 9 * LETTER_WIDTH;
+const LETTER_WIDTH: i32 = 10;
+const PERCENT_WIDTH: i32 = 8 * LETTER_WIDTH;
 
 impl<O> Odds<O> {
     /// A chart, as an SVG document. It needs the `svg` feature.
     ///
-    /// Outcomes whose labels are rising whole numbers become columns on a number line; past 300
-    /// columns, neighbours share one. Any others get a bar each, with its label and percentage.
+    /// Outcomes whose labels are rising whole numbers become columns on a number line. A note under
+    /// it tells if faint tails were left off, or if neighbours share a column. Any other outcomes
+    /// get a bar each, with their labels and percentages.
     ///
     /// ```
     /// let svg = whowins::dice::total("4d6kh3")?.svg("The best three of four dice");
@@ -45,24 +52,27 @@ impl<O> Odds<O> {
     }
 
     fn columns(&self, title: &str, numbers: &[i64]) -> String {
+        let (shown, tails) = without_tails(self.probabilities());
+        let (numbers, chances) = (&numbers[shown.clone()], &self.probabilities()[shown]);
         let (low, high) = (numbers[0], numbers[numbers.len() - 1]);
         let shared = (high - low) / MOST_COLUMNS + 1;
         let mut heights = vec![0.0; ((high - low) / shared + 1) as usize];
-        for (number, chance) in numbers.iter().zip(self.probabilities()) {
+        for (number, chance) in numbers.iter().zip(chances) {
             heights[((number - low) / shared) as usize] += chance.to_f64();
         }
         let columns = heights.len() as i64;
 
-        let sharing = (shared > 1).then(|| format!("each column adds up {shared} values"));
-        let others =
-            self.other_rows().map(|(label, chance)| format!("{label} {}", percent(chance)));
-        let note = sharing.into_iter().chain(others).collect::<Vec<_>>().join("; ");
+        let mut notes = Vec::new();
+        notes.extend((shared > 1).then(|| format!("each column adds up {shared} values")));
+        notes.extend((!tails.is_zero()).then(|| format!("(off the chart) {}", percent(&tails))));
+        notes.extend(self.other_rows().map(|(row, chance)| format!("{row} {}", percent(chance))));
+        let margin = 0.5 + 0.25 * float(shared);
         let digits = low.to_string().len().max(high.to_string().len()) as i64;
         let across = Axis {
-            range: float(low - shared)..float(low + columns * shared),
+            range: float(low) - margin..float(low + columns * shared - 1) + margin,
             // With no more ticks than whole numbers, each tick is at a whole number.
-            most_ticks: (high - low + 3).min(MOST_TICKS).min(AXIS_DIGITS / (digits + 1)) as usize,
-            note: &note,
+            most_ticks: (high - low + 1).min(MOST_TICKS).min(AXIS_DIGITS / (digits + 1)) as usize,
+            note: &notes.join("; "),
         };
         // The floor keeps the ticks readable when next to nothing has ended.
         let top = heights.iter().copied().fold(1e-5, f64::max) * 1.05;
@@ -98,6 +108,21 @@ impl<O> Odds<O> {
             Ok(())
         })
     }
+}
+
+/// The part of a long list that is worth its room, and the chance of the rest.
+fn without_tails(chances: &[Fraction]) -> (Range<usize>, Fraction) {
+    let (mut shown, mut tails) = (0..chances.len(), [Fraction::zero(), Fraction::zero()]);
+    let unseen = Fraction::new(1, TAIL_ONE_IN);
+    while shown.len() > UNTRIMMED_OUTCOMES && &tails[1] + &chances[shown.end - 1] < unseen {
+        shown.end -= 1;
+        tails[1] += &chances[shown.end];
+    }
+    while shown.len() > UNTRIMMED_OUTCOMES && &tails[0] + &chances[shown.start] < unseen {
+        tails[0] += &chances[shown.start];
+        shown.start += 1;
+    }
+    (shown, tails.iter().sum())
 }
 
 fn percent(chance: &Fraction) -> String {
