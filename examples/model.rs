@@ -30,11 +30,8 @@ fn main() -> ExitCode {
         let (path, labels) = words.split_first().ok_or("name a file; see --help")?;
         let mut model =
             read(Path::new(path), scale).map_err(|error| format!("{path:?}: {error}"))?;
-        if let [first, others @ ..] = model.mended_lines() {
-            eprintln!(
-                "note: the rows on line {first} and {} more were made to sum to 1",
-                others.len()
-            );
+        if let mended @ [first, ..] = model.mended_lines() {
+            eprintln!("note: rows made to sum to 1: {}, from line {first}", mended.len());
         }
         if labels.is_empty() {
             let labels: Vec<_> = model.labels().collect();

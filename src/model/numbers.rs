@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 use foldhash::HashMap;
+use num_traits::Zero;
 
 use crate::number::{Fraction, cost, lcm};
 
@@ -48,12 +49,14 @@ impl Numbers {
         values: &[Arc<Fraction>],
     ) -> Result<(Vec<UBig>, UBig), String> {
         let mut common = UBig::ONE;
+        let positive = values.iter().filter(|value| !value.is_zero()).count() as u64;
         for value in values {
             let size = cost::words(value.denominator());
             self.spend(cost::quotient(cost::words(&common).max(size), size))?;
             if !(&common % value.denominator()).is_zero() {
                 self.spend(value.work())?;
                 common = lcm(&common, value.denominator());
+                self.left_after(WORK_PER_WORD_KEPT * positive * (cost::words(&common) - size))?;
             }
         }
         let numerator = |value: &Arc<Fraction>| {
@@ -70,9 +73,13 @@ impl Numbers {
     }
 
     pub(super) fn spend(&mut self, work: u64) -> Result<(), String> {
-        let too_long = "by here, the exact numbers are far longer than the file itself; \
-                        write smaller exponents, or fewer different denominators in a row";
-        self.work_left = self.work_left.checked_sub(work).ok_or(too_long)?;
+        self.work_left = self.left_after(work)?;
         Ok(())
+    }
+
+    fn left_after(&self, work: u64) -> Result<u64, String> {
+        let too_long = "by here, the exact numbers are too long for a file of this size; write \
+                        fewer digits, smaller exponents, or fewer different denominators in a row";
+        self.work_left.checked_sub(work).ok_or_else(|| too_long.into())
     }
 }

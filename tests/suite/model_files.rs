@@ -99,7 +99,10 @@ proptest! {
 #[test]
 fn numbers_far_longer_than_their_text_are_refused() {
     let tiny: Vec<_> = (0..20).map(|more| format!("1e-{}", 200_000 + more)).collect();
-    assert_refused(Model::from_csv_scaled(&repeated(&tiny.join(" "))), &["line 1", "far longer"]);
+    assert_refused(Model::from_csv_scaled(&repeated(&tiny.join(" "))), &["line 1", "too long"]);
+    let parts: Vec<_> = (0..20_000).map(|more| format!("0 : 1/{}", 1_000_000_000 + more)).collect();
+    let drn = format!("@type: DTMC\n@nr_states\n1\n@model\nstate 0\n{}", parts.join("\n"));
+    assert_refused(Model::from_drn_scaled(&drn), &["line 6", "too long"]);
 }
 
 #[test]

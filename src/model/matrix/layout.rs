@@ -1,5 +1,6 @@
 //! Finds the square of chances among titles, margins, names and notes.
 
+use std::hash::Hash;
 use std::ops::Range;
 
 use foldhash::HashSet;
@@ -25,8 +26,11 @@ pub(super) fn layouts(rows: &[Row]) -> Result<Vec<Layout<'_>>, Error> {
         let line = rows.last().map_or(1, |row| row.line);
         return Err(on_line(line, "the file ends without a row of numbers"));
     };
-    let block = with_named_rows(rows, top(&rows[..=last])..last + 1);
-    let (above, block) = (rows[..block.start].last(), &rows[block]);
+    let block = top(&rows[..=last])..last + 1;
+    let (above, block) = match naming_header(rows, &block) {
+        Some(header) => (Some(&rows[header]), &rows[with_named_rows(rows, header, block)]),
+        None => (rows[..block.start].last(), &rows[block]),
+    };
     let used = block.iter().map(|row| row.used.clone());
     let used = used.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
     // A header of numbers, such as pandas writes, looks like the first row of the block.
@@ -55,12 +59,15 @@ fn top(rows: &[Row]) -> usize {
     (header.unwrap_or(0)..rows.len()).find(|&row| is_data(&rows[row])).unwrap_or(rows.len() - 1)
 }
 
+/// The nearest row above the block that has its last row's name. A row of units may lie between.
+fn naming_header(rows: &[Row], block: &Range<usize>) -> Option<usize> {
+    let name = Some(rows[block.end - 1].first_cell()).filter(|name| is_word(name))?;
+    rows[..block.start].iter().rposition(|row| row.cells[1..].iter().any(|cell| cell == name))
+}
+
 /// Widens the block to the rows that its header names, so that one which is blank or mistyped is
 /// not passed over as a title or a note.
-fn with_named_rows(rows: &[Row], block: Range<usize>) -> Range<usize> {
-    let name = rows[block.end - 1].first_cell();
-    let names_it = |row: &Row| is_word(name) && row.cells[1..].iter().any(|cell| cell == name);
-    let Some(header) = rows[..block.start].iter().rposition(names_it) else { return block };
+fn with_named_rows(rows: &[Row], header: usize, block: Range<usize>) -> Range<usize> {
     let names: HashSet<&str> = rows[header].cells.iter().map(String::as_str).collect();
     let is_named = |row: &&Row| names.contains(row.first_cell());
     let before = rows[header + 1..block.start].iter().rev().take_while(is_named).count();
@@ -121,7 +128,8 @@ fn column_names<'r>(header: &'r Row, columns: &Range<usize>) -> Option<Vec<&'r s
     (header.used.end == over.end && !names.contains(&"")).then_some(names)
 }
 
-pub(super) fn same_names(rows: &[&str], columns: &[&str]) -> bool {
+/// Whether they are distinct, and the same in some order.
+pub(super) fn same_names<Name: Eq + Hash>(rows: &[Name], columns: &[Name]) -> bool {
     let [rows_set, columns_set] = [rows, columns].map(|names| names.iter().collect::<HashSet<_>>());
     rows_set.len() == rows.len() && rows_set == columns_set
 }

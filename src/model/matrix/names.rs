@@ -1,5 +1,7 @@
 //! Matches a matrix's columns to its rows, by name where it has names.
 
+use std::hash::Hash;
+
 use foldhash::{HashMap, HashSet};
 
 use super::layout::{Layout, same_names};
@@ -32,17 +34,17 @@ pub(super) fn targets(layout: &Layout<'_>) -> Result<Vec<usize>, Error> {
     if same_names(rows, columns) {
         return Ok(by_name(rows, columns));
     }
-    let [row_keys, column_keys] =
-        [rows, columns].map(|names| names.iter().map(|name| key(name)).collect::<Vec<_>>());
-    let [row_keys, column_keys] =
-        [&row_keys, &column_keys].map(|keys| keys.iter().map(String::as_str).collect::<Vec<_>>());
-    if same_names(&row_keys, &column_keys) {
-        return Ok(by_name(&row_keys, &column_keys));
+    let folded: Vec<String> = columns.iter().map(|name| text::caseless(name)).collect();
+    let plain: Vec<String> = rows.iter().map(|name| text::caseless(name)).collect();
+    let mangled: Vec<String> = plain.iter().map(|name| as_r_column(name)).collect();
+    if let Some(rows) = [&plain, &mangled].into_iter().find(|rows| same_names(rows, &folded)) {
+        return Ok(by_name(rows, &folded));
     }
     // Names such as V1 and V2 say nothing of the order. Names that match only in part do.
-    let known: HashSet<&str> = row_keys.iter().copied().collect();
-    let related = column_keys.iter().any(|key| known.contains(key));
-    match (0..rows.len()).find(|&state| related && row_keys[state] != column_keys[state]) {
+    let known: HashSet<&String> = plain.iter().chain(&mangled).collect();
+    let related = folded.iter().any(|name| known.contains(name));
+    let differs = |&state: &usize| ![&plain[state], &mangled[state]].contains(&&folded[state]);
+    match (0..rows.len()).find(differs).filter(|_| related) {
         None => Ok(in_order()),
         Some(state) => Err(on_line(
             *line,
@@ -56,13 +58,13 @@ pub(super) fn targets(layout: &Layout<'_>) -> Result<Vec<usize>, Error> {
     }
 }
 
-fn by_name(rows: &[&str], columns: &[&str]) -> Vec<usize> {
-    let states: HashMap<&str, usize> = rows.iter().copied().zip(0..).collect();
+fn by_name<Name: Eq + Hash>(rows: &[Name], columns: &[Name]) -> Vec<usize> {
+    let states: HashMap<&Name, usize> = rows.iter().zip(0..).collect();
     columns.iter().map(|name| states[name]).collect()
 }
 
-/// What is left of a name when R has made `light..rain` of `light, rain`, or `X3` of `3`.
-fn key(name: &str) -> String {
-    let plain = name.strip_prefix('X').filter(|rest| !rest.starts_with(char::is_alphabetic));
-    text::caseless(plain.unwrap_or(name)).chars().filter(|c| c.is_alphanumeric()).collect()
+/// R's data frames head a column `light..rain` for `light, rain`, and `X3` for `3`.
+fn as_r_column(folded: &str) -> String {
+    let lead = if folded.starts_with(char::is_alphabetic) { "" } else { "x" };
+    lead.to_owned() + &folded.replace(|c: char| !c.is_alphanumeric() && c != '_', ".")
 }

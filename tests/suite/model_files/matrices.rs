@@ -53,6 +53,7 @@ fn one_matrix_saved_in_many_ways() {
         ("0|1", "\"0,75\",\"0,25\"\n0,1"),
         ("0|1", ",0.75,0.25\n,,1"),
         ("0|1", "0,75;0,25\n0;1"),
+        ("sun|rain", ",rain,sun\nunit,%,%\nsun,25%,75%\nrain,100%,0%"),
         // By hand
         ("0|1", "Table 1 of the weather\n  3/4   1/4\n  0\t  1  \n"),
         ("0|1", "0,75 0,25\n0 1"),
@@ -75,7 +76,7 @@ fn zeros_and_blanks_that_look_like_names_or_margins() {
 
 #[test]
 fn what_is_wrong_is_named_with_its_line() {
-    let cases: [(&str, &[&str]); 21] = [
+    let cases: [(&str, &[&str]); 22] = [
         ("", &["line 1", "numbers"]),
         ("a,b\nc,d", &["line 2", "numbers"]),
         ("0.5,0.3,0.2\n0.1,0.8,0.1", &["line 1", "2 by 3", "square"]),
@@ -88,6 +89,7 @@ fn what_is_wrong_is_named_with_its_line() {
         (",a,b,c\na,x,1,\nb,1,,\nc,,1,", &["line 2", "\"x\""]),
         (",a,b,c\na,,,\nb,1,,\nc,,1,", &["line 2", "sum to 0"]),
         (",a,b\na,1,\nb,,", &["line 3", "sum to 0"]),
+        (",A-,B\nA+,1,0\nB,0,1", &["line 1", "ambiguous", "\"A-\""]),
         ("1,0\nhalf,0.5", &["line 2", "half"]),
         ("\"two\nlines\"\n1,0\n0.5,0.4", &["line 4", "0.9 (9/10)"]),
         ("0.9,0.5\n0.1,0.5", &["line 1", "columns sum to 1", "transpose"]),
