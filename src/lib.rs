@@ -23,16 +23,20 @@
 //!
 //! The [`guide`] is the manual. The optional `serde` feature stores fractions and answers.
 
-mod algebra;
+mod analysis;
 mod answer;
 mod chain;
 pub mod dice;
 mod error;
 mod explore;
+mod flow;
 mod format;
 mod game;
 mod graph;
+mod index;
+mod levels;
 mod limits;
+mod linear;
 pub mod model;
 mod number;
 pub mod pattern_race;
@@ -42,7 +46,9 @@ mod solver;
 mod stored;
 mod text;
 
-pub use answer::{Best, Estimate, Length, Odds, OddsIter, Simulation};
+pub use answer::{
+    Best, Bounds, Estimate, Interval, Length, Odds, OddsIter, Simulation, Total, Trap, visits_table,
+};
 pub use chain::Chain;
 pub use error::Error;
 pub use game::{FromFn, Game, Next, Step, from_fn, from_moves};

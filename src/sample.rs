@@ -9,8 +9,8 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::answer::{self, Simulation};
 use crate::error::Error;
-use crate::explore::{BYTES_PER_OUTCOME, STEPS_PER_REPORT};
-use crate::game::{Game, Kind, NEEDS_AN_ARENA, invalid_step};
+use crate::explore::outcome_bytes;
+use crate::game::{Game, Kind, invalid_step};
 use crate::limits::{Meter, Stage};
 use crate::number::cost;
 
@@ -24,8 +24,7 @@ pub(crate) fn simulate<G: Game>(
         return Err(Error::question("a simulation needs at least one play"));
     }
     let stage = meter.enter(Stage::Simulating, Some(plays))?;
-    let mut player =
-        Player { random: Xoshiro256PlusPlus::seed_from_u64(seed), steps_since_report: 0, meter };
+    let mut player = Player { random: Xoshiro256PlusPlus::seed_from_u64(seed), steps: 0, meter };
     let mut counts: BTreeMap<G::Outcome, u64> =
         game.outcomes().into_iter().map(|outcome| (outcome, 0)).collect();
     let mut memory = meter.hold(0)?;
@@ -36,9 +35,7 @@ pub(crate) fn simulate<G: Game>(
             Play::Drawn => draws += 1,
             Play::CutOff => unfinished += 1,
         }
-        memory.resize(
-            counts.len() as u64 * (2 * size_of::<G::Outcome>() as u64 + BYTES_PER_OUTCOME),
-        )?;
+        memory.resize(counts.len() as u64 * outcome_bytes::<G::Outcome>())?;
         stage.advance_evenly()?;
     }
     let (outcomes, counts): (Vec<_>, _) = counts.into_iter().unzip();
@@ -60,7 +57,7 @@ enum Play<O> {
 
 struct Player<'m> {
     random: Xoshiro256PlusPlus,
-    steps_since_report: usize,
+    steps: usize,
     meter: &'m Meter,
 }
 
@@ -69,11 +66,8 @@ impl Player<'_> {
         let mut state = game.start();
         let mut steps_left = self.meter.limits().steps_per_play;
         loop {
-            self.meter.spend(30)?;
-            self.steps_since_report = (self.steps_since_report + 1) % STEPS_PER_REPORT;
-            if self.steps_since_report == 0 {
-                self.meter.report()?;
-            }
+            self.meter.spend_on_rules(self.steps, 30)?;
+            self.steps = self.steps.wrapping_add(1);
             state = match game.step(&state).kind {
                 Kind::End(outcome) => return Ok(Play::Ended(outcome)),
                 Kind::Draw => return Ok(Play::Drawn),
@@ -88,8 +82,9 @@ impl Player<'_> {
                     let place = self.pick(branches.iter().map(|(weight, _)| weight.clone()))?;
                     branches.swap_remove(place).1
                 }
-                Kind::Choice { .. } => return Err(invalid_step(game, &state, NEEDS_AN_ARENA)),
-                Kind::Fail(reason) => return Err(invalid_step(game, &state, &reason)),
+                other @ (Kind::Choice { .. } | Kind::Fail(_)) => {
+                    return Err(invalid_step(game, &state, other.refusal()));
+                }
             };
             steps_left -= 1;
         }

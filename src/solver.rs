@@ -61,7 +61,8 @@ impl Solver {
         Self::default()
     }
 
-    /// The most states that a game may have. The default is 20 million; more than 2³⁰ counts as 2³⁰.
+    /// The most states that a game may have. The default is 20 million; more than 2³⁰ counts as 2³⁰,
+    /// unless [`solve`](Self::solve) goes by the game's [levels](Game::level).
     pub fn max_states(mut self, states: usize) -> Self {
         self.limits.states = states;
         self
@@ -131,7 +132,23 @@ impl Solver {
     ///
     /// As for [`solve`](Self::solve).
     pub fn explore<G: Game>(&self, game: G) -> Result<Chain<G>, Error> {
-        Chain::new(game, &self.limits)
+        self.explore_from(game, [])
+    }
+
+    /// As [`explore`](Self::explore), from the game's own start and from these states too.
+    ///
+    /// [`Chain::odds_from`] and [`Chain::odds_from_every_state`] then cover them all. The other
+    /// questions are still about the game's own start.
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Self::solve).
+    pub fn explore_from<G: Game>(
+        &self,
+        game: G,
+        starts: impl IntoIterator<Item = G::State>,
+    ) -> Result<Chain<G>, Error> {
+        Chain::new(game, starts, &self.limits)
     }
 
     /// Plays a game at random, without exploring it, so it may be of any size.
@@ -149,6 +166,12 @@ impl Solver {
         seed: u64,
     ) -> Result<Simulation<G::Outcome>, Error> {
         sample::simulate(&game, plays, seed, &self.meter())
+    }
+
+    #[cfg(test)]
+    pub(crate) fn with_cutoffs(mut self, cutoffs: crate::limits::Cutoffs) -> Self {
+        self.limits.cutoffs = cutoffs;
+        self
     }
 
     pub(crate) fn meter(&self) -> Meter {

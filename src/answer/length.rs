@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::Labels;
+use super::total::{Total, figures};
 use crate::number::Fraction;
 use crate::text::{Align, Columns};
 
@@ -28,46 +29,15 @@ pub struct Length<O = usize> {
     pub(crate) mean_given_draw: Option<Fraction>,
 }
 
+figures!(Length);
+
 impl<O> Length<O> {
-    /// The mean number of steps. `None` if play may never end, which makes it infinite.
-    #[must_use]
-    pub fn mean(&self) -> Option<&Fraction> {
-        self.mean.as_ref()
-    }
-
-    /// The variance of the number of steps. `None` if play may never end.
-    #[must_use]
-    pub fn variance(&self) -> Option<&Fraction> {
-        self.variance.as_ref()
-    }
-
-    /// The mean over the plays that end in this outcome. `None` if there are none.
-    #[must_use]
-    pub fn mean_given(&self, outcome: &O) -> Option<&Fraction>
-    where
-        O: Ord,
-    {
-        self.mean_given[self.outcomes.binary_search(outcome).ok()?].as_ref()
-    }
-
-    /// The mean over the plays that end in a draw. `None` if there are none.
-    #[must_use]
-    pub fn mean_given_draw(&self) -> Option<&Fraction> {
-        self.mean_given_draw.as_ref()
+    /// A length is the total with a pay of 1.
+    pub(crate) fn of(total: Total<O>) -> Self {
+        let Total { mean, variance, outcomes, labels, mean_given, mean_given_draw } = total;
+        Self { mean, variance, outcomes, labels, mean_given, mean_given_draw }
     }
 }
-
-/// Labels do not count.
-impl<O: PartialEq> PartialEq for Length<O> {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.mean, &self.variance, &self.outcomes)
-            == (&other.mean, &other.variance, &other.outcomes)
-            && (&self.mean_given, &self.mean_given_draw)
-                == (&other.mean_given, &other.mean_given_draw)
-    }
-}
-
-impl<O: Eq> Eq for Length<O> {}
 
 /// A row for each figure. The format's precision sets the decimals.
 impl<O> Display for Length<O> {
@@ -80,12 +50,7 @@ impl<O> Display for Length<O> {
         };
         row("mean".into(), self.mean());
         row("variance".into(), self.variance());
-        let endings = self.labels.iter().map(String::as_str).zip(&self.mean_given);
-        for (label, mean) in
-            endings.chain([("a draw", &self.mean_given_draw)]).filter(|(_, mean)| mean.is_some())
-        {
-            row(format!("mean given {label}"), mean.as_ref());
-        }
+        self.endings().into_iter().for_each(|(name, mean)| row(name, Some(mean)));
         table.fmt(f)
     }
 }

@@ -1,16 +1,28 @@
 //! What questions return.
 
 mod best;
+mod bounds;
+mod interval;
 mod length;
 mod odds;
+mod shares;
 mod simulation;
+mod total;
+mod trap;
+mod visits;
 
 use std::sync::Arc;
 
 pub use best::Best;
+pub use bounds::Bounds;
+pub use interval::Interval;
 pub use length::Length;
 pub use odds::{Odds, OddsIter};
+pub(crate) use shares::Shares;
 pub use simulation::{Estimate, Simulation};
+pub use total::Total;
+pub use trap::Trap;
+pub use visits::visits_table;
 
 use crate::game::Game;
 use crate::number::Fraction;
@@ -26,7 +38,7 @@ pub(crate) fn labels<G: Game>(game: &G, outcomes: &[G::Outcome]) -> Labels {
 pub(crate) fn listed_odds<G: Game>(game: &G, chances: Vec<Fraction>) -> Odds<G::Outcome> {
     let outcomes = game.outcomes();
     let labels = labels(game, &outcomes);
-    Odds::from_sinks(outcomes, labels, chances)
+    Odds::new(outcomes, labels, Shares::of_outcomes(chances))
 }
 
 /// The check that every stored answer's list of outcomes must pass.

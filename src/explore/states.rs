@@ -10,25 +10,31 @@ use foldhash::quality::FixedState;
 
 use crate::error::Error;
 use crate::game::heap_bytes;
-use crate::graph::{MAX_IDS, StateId};
-use crate::limits::{Held, Meter};
+use crate::graph::StateId;
+use crate::index::Id;
+use crate::limits::{Held, Meter, bytes_of};
 
 const EMPTY: u64 = u64::MAX;
 const FIRST_SLOTS: usize = 32;
 
 /// What hashing tells about a state.
 #[derive(Clone, Copy)]
-pub(super) struct Key {
+pub(crate) struct Key {
     hash: u32,
-
-    pub(super) heap: u32,
+    heap: u32,
 }
 
 impl Key {
     #[inline]
-    pub(super) fn of<S: Hash>(state: &S) -> Self {
+    pub(crate) fn of<S: Hash>(state: &S) -> Self {
         let hash = (FixedState::default().hash_one(state) >> 32) as u32;
         Self { hash, heap: heap_bytes(state).try_into().unwrap_or(u32::MAX) }
+    }
+
+    /// The work of making a state, hashing it and looking it up.
+    #[inline]
+    pub(crate) fn work(self) -> u64 {
+        40 + u64::from(self.heap) / 4
     }
 }
 
@@ -39,7 +45,9 @@ pub(crate) struct States<S> {
     slots: Vec<u64>,
 }
 
-impl<S: Eq + Hash> States<S> {
+impl<S: Clone + Eq + Hash> States<S> {
+    pub(crate) const EMPTY_BYTES: u64 = bytes_of::<u64>(FIRST_SLOTS);
+
     pub(crate) fn new() -> Self {
         Self { list: Vec::new(), slots: vec![EMPTY; FIRST_SLOTS] }
     }
@@ -48,19 +56,33 @@ impl<S: Eq + Hash> States<S> {
         &self.list
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Forgets the states. The memory stays, unless the table is far larger than they needed.
+    pub(crate) fn clear(&mut self, memory: &mut Held) -> Result<(), Error> {
+        if self.slots.len() > FIRST_SLOTS.max(16 * self.list.len()) {
+            *self = Self::new();
+        }
+        self.list.clear();
+        self.slots.fill(EMPTY);
+        memory.resize(bytes_of::<S>(self.list.capacity()) + bytes_of::<u64>(self.slots.len()))
+    }
+
     pub(crate) fn id(&self, state: &S) -> Option<StateId> {
         let (slot, _) = self.probe(Key::of(state), state);
-        (self.slots[slot] != EMPTY).then(|| self.slots[slot] as StateId)
+        (self.slots[slot] != EMPTY).then(|| id_in(self.slots[slot]))
     }
 
     /// Loads these keys' slots into the cache, all at once.
     #[inline]
-    pub(super) fn warm(&self, keys: impl Iterator<Item = Key>) {
+    pub(crate) fn warm(&self, keys: impl Iterator<Item = Key>) {
         black_box(keys.fold(0, |all, key| all ^ self.slots[home(key.hash, self.slots.len())]));
     }
 
     #[inline]
-    pub(super) fn intern(
+    pub(crate) fn intern(
         &mut self,
         key: Key,
         state: S,
@@ -73,21 +95,21 @@ impl<S: Eq + Hash> States<S> {
             meter.spend(collisions * (4 + u64::from(key.heap) / 8))?;
         }
         if self.slots[slot] != EMPTY {
-            return Ok(self.slots[slot] as StateId);
+            return Ok(id_in(self.slots[slot]));
         }
-        let (id, limit) = (self.list.len(), meter.limits().states.min(MAX_IDS));
-        if id >= limit {
-            return Err(Error::too_many_states(limit));
-        }
+        let id = self.list.len();
         if key.heap > 0 {
             memory.add(key.heap.into())?;
+            // A copy has no spare capacity, which the meter could not see.
+            memory.push(&mut self.list, state.clone())?;
+        } else {
+            memory.push(&mut self.list, state)?;
         }
-        memory.push(&mut self.list, state)?;
         self.slots[slot] = u64::from(key.hash) << 32 | id as u64;
         if id >= self.slots.len() / 4 * 3 {
             self.grow(memory, meter)?;
         }
-        Ok(id as StateId)
+        Ok(StateId::new(id))
     }
 
     /// The slot that holds the state or would, and how many other states had its very hash.
@@ -96,7 +118,7 @@ impl<S: Eq + Hash> States<S> {
         let (mut slot, mut collisions) = (home(key.hash, self.slots.len()), 0);
         while self.slots[slot] != EMPTY {
             if (self.slots[slot] >> 32) as u32 == key.hash {
-                if self.list[self.slots[slot] as StateId as usize] == *state {
+                if self.list[id_in(self.slots[slot])] == *state {
                     break;
                 }
                 collisions += 1;
@@ -110,7 +132,7 @@ impl<S: Eq + Hash> States<S> {
     fn grow(&mut self, memory: &mut Held, meter: &Meter) -> Result<(), Error> {
         // In pieces, so that the largest table can still be cancelled promptly.
         const PIECE: usize = 1 << 16;
-        let (before, old_bytes) = (memory.bytes(), 8 * self.slots.len() as u64);
+        let (before, old_bytes) = (memory.bytes(), bytes_of::<u64>(self.slots.len()));
         memory.add(2 * old_bytes)?;
         let mut slots = Vec::with_capacity(2 * self.slots.len());
         for piece in self.slots.chunks(PIECE) {
@@ -130,6 +152,11 @@ impl<S: Eq + Hash> States<S> {
         self.slots = slots;
         memory.resize(before + old_bytes)
     }
+}
+
+#[inline]
+fn id_in(slot: u64) -> StateId {
+    StateId::new(slot as u32 as usize)
 }
 
 /// The top bits of the hash, which keeps the slots in order and so makes growing a single pass.

@@ -2,3 +2,9 @@
 
 mod chart;
 mod csv;
+pub(crate) mod dot;
+pub(crate) mod drn;
+pub(crate) mod equations;
+mod view;
+
+pub(crate) use view::{Alternative, Export, View};

@@ -10,6 +10,6 @@ pub use closure::{FromFn, Next, from_fn, from_moves};
 pub(crate) use heap::heap_bytes;
 pub use rules::Game;
 pub(crate) use rules::{in_message, invalid_step};
+pub(crate) use step::Kind;
 pub use step::Step;
-pub(crate) use step::{Kind, NEEDS_AN_ARENA};
 pub(crate) use weights::integer_weights;

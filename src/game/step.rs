@@ -42,9 +42,20 @@ pub(crate) enum Kind<S, O> {
     Fail(String),
 }
 
-/// Why a call for games of pure chance stops at a [`Kind::Choice`].
-pub(crate) const NEEDS_AN_ARENA: &str =
-    "a player has a choice here; `Solver::arena` takes games with choices";
+impl<S, O> Kind<S, O> {
+    /// Why a call that cannot play this kind of step stops at it.
+    pub(crate) fn refusal(&self) -> &str {
+        match self {
+            Self::Choice { .. } => {
+                "a player has a choice here; `Solver::arena` takes games with choices"
+            }
+            Self::Fail(reason) => reason,
+            Self::End(_) | Self::Draw | Self::Chance(_) | Self::LongChance(_) => {
+                "this step cannot be played"
+            }
+        }
+    }
+}
 
 impl<S, O> Step<S, O> {
     /// The game is over, with this outcome.

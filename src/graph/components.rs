@@ -1,60 +1,99 @@
 //! Tarjan's strongly connected components, on an explicit stack.
 
-use super::{Graph, START, StateId};
+use super::matrix::Edge;
+use super::rows::StateId;
 use crate::error::Error;
-use crate::limits::{Meter, Stage};
+use crate::index::Id;
+use crate::limits::{Held, Meter, Stage};
 
 const UNSEEN: u32 = 0;
 const FINISHED: u32 = u32::MAX;
 
-/// A state on the current path.
-struct Visit {
-    state: StateId,
-    next_edge: u32,
-    /// Its place on the stack of open states, counted from 1.
-    place: u32,
+/// Lists of states, laid end to end.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Groups {
+    states: Vec<StateId>,
+    ends: Vec<u32>,
 }
 
-/// Calls `found` with each component, after all the components that it can reach.
-pub(super) fn for_each_component(
-    graph: &Graph,
-    meter: &Meter,
-    mut found: impl FnMut(&[StateId]),
-) -> Result<(), Error> {
-    let stage = meter.enter(Stage::Ordering, Some(graph.states() as u64))?;
-    let mut memory = meter.hold(4 * graph.states() as u64)?;
-    // The lowest place on the open stack that each state is known to reach.
-    let mut lowest = vec![UNSEEN; graph.states()];
-    let mut open = vec![START];
-    let mut path = vec![Visit { state: START, next_edge: 0, place: 1 }];
-    lowest[START as usize] = 1;
+impl Groups {
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
+    }
 
-    while let Some(visit) = path.last_mut() {
-        meter.spend(8)?;
-        let state = visit.state as usize;
-        match graph.row(visit.state).get(visit.next_edge as usize) {
-            Some(edge) if lowest[edge.target as usize] == UNSEEN => {
-                memory.push(&mut open, edge.target)?;
-                let place = open.len() as u32;
-                lowest[edge.target as usize] = place;
-                memory.push(&mut path, Visit { state: edge.target, next_edge: 0, place })?;
+    #[inline]
+    pub(crate) fn get(&self, group: usize) -> &[StateId] {
+        let start = group.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.states[start as usize..self.ends[group] as usize]
+    }
+
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &[StateId]> + Clone {
+        (0..self.len()).map(|group| self.get(group))
+    }
+
+    pub(crate) fn states(&self) -> &[StateId] {
+        &self.states
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, group: &[StateId], memory: &mut Held) -> Result<(), Error> {
+        memory.reserve(&mut self.states, group.len())?;
+        self.states.extend_from_slice(group);
+        memory.push(&mut self.ends, self.states.len() as u32)
+    }
+}
+
+/// A state on the current path.
+struct Visit<'a> {
+    state: StateId,
+    /// Its place on the stack of open states, counted from 1.
+    place: u32,
+    edges_left: &'a [Edge<StateId>],
+}
+
+/// The components of all the states, each in rising order and after all that it can reach.
+pub(crate) fn components<'a>(
+    states: usize,
+    edges: impl Fn(StateId) -> &'a [Edge<StateId>],
+    memory: &mut Held,
+    meter: &Meter,
+) -> Result<Groups, Error> {
+    let stage = meter.enter(Stage::Ordering, Some(states as u64))?;
+    let (mut found, mut scratch) = (Groups::default(), meter.memory());
+    // The lowest place on the open stack that each state is known to reach.
+    let mut lowest = scratch.filled(states, UNSEEN)?;
+    let (mut open, mut path) = (Vec::new(), Vec::<Visit<'_>>::new());
+    for root in StateId::first(states) {
+        let mut unseen = (lowest[root] == UNSEEN).then_some(root);
+        loop {
+            if let Some(state) = unseen.take() {
+                scratch.push(&mut open, state)?;
+                lowest[state] = open.len() as u32;
+                let visit = Visit { state, place: lowest[state], edges_left: edges(state) };
+                meter.spend(8 + 4 * visit.edges_left.len() as u64)?;
+                scratch.push(&mut path, visit)?;
             }
-            Some(edge) => {
-                lowest[state] = lowest[state].min(lowest[edge.target as usize]);
-                visit.next_edge += 1;
-            }
-            None => {
-                if lowest[state] == visit.place {
-                    let first = visit.place as usize - 1;
-                    stage.advance(open.len() - first);
-                    found(&open[first..]);
-                    for member in open.drain(first..) {
-                        lowest[member as usize] = FINISHED;
-                    }
+            let Some(visit) = path.last_mut() else { break };
+            while let [edge, rest @ ..] = visit.edges_left {
+                if lowest[edge.target] == UNSEEN {
+                    unseen = Some(edge.target);
+                    break;
                 }
-                path.pop();
+                lowest[visit.state] = lowest[visit.state].min(lowest[edge.target]);
+                visit.edges_left = rest;
             }
+            if unseen.is_some() {
+                continue;
+            }
+            if lowest[visit.state] == visit.place {
+                let first = visit.place as usize - 1;
+                open[first..].sort_unstable();
+                found.push(&open[first..], memory)?;
+                stage.advance(open.len() - first);
+                open.drain(first..).for_each(|member| lowest[member] = FINISHED);
+            }
+            path.pop();
         }
     }
-    Ok(())
+    Ok(found)
 }

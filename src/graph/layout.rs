@@ -1,153 +1,142 @@
-//! The order in which a graph is solved, and where the chance that enters each state belongs.
+//! Where play can go from each state, and the order in which to solve the states.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
-use super::components::for_each_component;
-use super::{Ending, Graph, StateId};
+use super::components::{Groups, components};
+use super::rows::{Graph, StateId};
 use crate::error::Error;
+use crate::index::Id;
 use crate::limits::{Held, Meter};
 
-/// A place where chance gathers. A live state, one that branches and can reach an end, is its own
-/// slot. After the states come the sinks: each outcome, then the draw, then endless play.
-pub(crate) type Slot = u32;
+/// What becomes of play at a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    /// The game ends here.
+    Ends,
+    /// Play leaves this state for good sooner or later, and may end.
+    MayEnd,
+    /// Play leaves this state for good sooner or later, but only for a trap.
+    Doomed,
+    /// The state is in a trap: a closed class, which play goes round for ever.
+    Trapped,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
-    slots: Vec<Slot>,
-    outcomes: u32,
-    /// The live states. Every edge stays within a loop, or leads forward.
-    order: Vec<StateId>,
-    /// The stretches of `order` that are components of two states or more.
-    loops: Vec<Range<u32>>,
-    may_never_end: bool,
-}
-
-/// A component, as a stretch of a list of states.
-struct Component {
-    members: Range<u32>,
-    /// The longest way from here to an end, in components.
-    height: u32,
+    fates: Vec<Fate>,
+    /// The components that play leaves. Every edge stays within one, or leads to a later one.
+    blocks: Groups,
+    traps: Groups,
+    /// The start reaches this many states, which come first. The others belong to further starts.
+    reached: usize,
 }
 
 impl Layout {
-    pub(crate) fn new(graph: &Graph, memory: &mut Held, meter: &Meter) -> Result<Self, Error> {
-        memory.add(8 * graph.states() as u64)?;
-        let mut layout = Self {
-            slots: graph.state_ids().collect(),
-            outcomes: graph.outcomes() as u32,
-            order: Vec::with_capacity(graph.states() - graph.endings.len()),
-            loops: Vec::new(),
-            may_never_end: false,
-        };
-        for &(state, ending) in &graph.endings {
-            layout.slots[state as usize] = match ending {
-                Ending::Outcome(number) => layout.sinks().start + number,
-                Ending::Draw => layout.draw(),
-            };
-        }
+    pub(crate) fn new(
+        graph: &Graph,
+        reached: usize,
+        memory: &mut Held,
+        meter: &Meter,
+    ) -> Result<Self, Error> {
+        let fate = |state| if graph.row(state).is_empty() { Fate::Ends } else { Fate::MayEnd };
+        let fates = memory.collect(graph.ids().map(fate))?;
+        let mut layout =
+            Self { fates, blocks: Groups::default(), traps: Groups::default(), reached };
         let leads_forward = |state| match graph.row(state) {
             [] => true,
             row @ [first, ..] => first.target > state || (first.target == state && row.len() > 1),
         };
-        if graph.state_ids().all(leads_forward) {
-            layout.order.extend(graph.state_ids().filter(|&state| !graph.row(state).is_empty()));
+        if graph.ids().all(leads_forward) {
+            for state in graph.ids().filter(|&state| !graph.row(state).is_empty()) {
+                layout.blocks.push(&[state], memory)?;
+            }
         } else {
-            layout.arrange_components(graph, memory, meter)?;
+            let mut scratch = meter.memory();
+            let found = components(graph.rows(), |state| graph.row(state), &mut scratch, meter)?;
+            layout.arrange(graph, &found, memory, &mut scratch)?;
         }
         Ok(layout)
     }
 
     /// Goes level by level, not depth first, so that few states hold chance at any one time.
-    fn arrange_components(
+    fn arrange(
         &mut self,
         graph: &Graph,
+        found: &Groups,
         memory: &mut Held,
-        meter: &Meter,
+        scratch: &mut Held,
     ) -> Result<(), Error> {
-        const NO_WAY_OUT: u32 = 0;
-        let _scratch = meter.hold(32 * graph.states() as u64)?;
-        let mut heights = vec![NO_WAY_OUT; graph.states()];
-        let mut states = Vec::with_capacity(graph.states());
-        let mut components = Vec::with_capacity(graph.states());
-        let unfinished = self.unfinished();
-        for_each_component(graph, meter, |members| {
-            let edges = members.iter().flat_map(|&state| graph.row(state));
-            match edges.map(|edge| heights[edge.target as usize]).max() {
-                None => heights[members[0] as usize] = 1,
-                Some(NO_WAY_OUT) => {
-                    self.may_never_end = true;
-                    for &state in members {
-                        self.slots[state as usize] = unfinished;
-                    }
-                }
-                Some(below) => {
-                    for &state in members {
-                        heights[state as usize] = below + 1;
-                    }
-                    let first = states.len() as u32;
-                    states.extend_from_slice(members);
-                    components
-                        .push(Component { members: first..states.len() as u32, height: below + 1 });
-                }
+        // The longest way from each state to an end or a trap, in components. It is 0 until known.
+        let mut heights = scratch.filled(graph.rows(), 0u32)?;
+        let mut left = scratch.room(found.len())?;
+        for (number, members) in found.iter().enumerate() {
+            let (mut below, mut may_end) = (0, false);
+            for target in members.iter().flat_map(|&state| graph.targets(state)) {
+                below = below.max(heights[target]);
+                may_end |= heights[target] > 0 && self.can_end(target);
             }
-        })?;
-        components.sort_by_key(|component| Reverse(component.height));
-        for Component { members, .. } in components {
-            let first = self.order.len();
-            self.order.extend_from_slice(&states[members.start as usize..members.end as usize]);
-            if members.len() > 1 {
-                self.order[first..].sort_unstable();
-                memory.push(&mut self.loops, first as u32..self.order.len() as u32)?;
+            let fate = match (below, may_end) {
+                (0, _) if self.fates[members[0]] == Fate::Ends => Fate::Ends,
+                (0, _) => Fate::Trapped,
+                (_, false) => Fate::Doomed,
+                (_, true) => Fate::MayEnd,
+            };
+            for &state in members {
+                (heights[state], self.fates[state]) = (below + 1, fate);
+            }
+            match fate {
+                Fate::Ends => {}
+                Fate::Trapped => self.traps.push(members, memory)?,
+                Fate::MayEnd | Fate::Doomed => left.push((Reverse(below), number as u32)),
             }
         }
-        Ok(())
+        left.sort_unstable();
+        left.into_iter()
+            .try_for_each(|(_, number)| self.blocks.push(found.get(number as usize), memory))
     }
 
     #[inline]
-    pub(crate) fn slot(&self, state: StateId) -> Slot {
-        self.slots[state as usize]
-    }
-
-    /// The outcomes, the draw and endless play.
-    #[inline]
-    pub(crate) fn sinks(&self) -> Range<Slot> {
-        self.slots.len() as Slot..self.unfinished() + 1
+    pub(crate) fn fate(&self, state: StateId) -> Fate {
+        self.fates[state]
     }
 
     #[inline]
-    fn draw(&self) -> Slot {
-        self.slots.len() as Slot + self.outcomes
+    pub(crate) fn can_end(&self, state: StateId) -> bool {
+        matches!(self.fates[state], Fate::Ends | Fate::MayEnd)
     }
 
-    #[inline]
-    pub(crate) fn unfinished(&self) -> Slot {
-        self.draw() + 1
+    /// The components that play leaves, each in rising order, and before all that it leads to.
+    pub(crate) fn blocks(&self) -> &Groups {
+        &self.blocks
+    }
+
+    pub(crate) fn is_reached(&self, state: StateId) -> bool {
+        state.index() < self.reached
+    }
+
+    pub(crate) fn reached(&self) -> impl ExactSizeIterator<Item = StateId> + Clone + use<> {
+        StateId::first(self.reached)
+    }
+
+    /// The traps that the start can reach.
+    pub(crate) fn traps(&self) -> impl Iterator<Item = &[StateId]> + Clone {
+        self.all_traps().filter(|trap| self.is_reached(trap[0]))
+    }
+
+    pub(crate) fn all_traps(&self) -> impl Iterator<Item = &[StateId]> + Clone {
+        self.traps.iter()
     }
 
     pub(crate) fn may_never_end(&self) -> bool {
-        self.may_never_end
+        self.traps().next().is_some()
     }
 
-    pub(crate) fn live_states(&self) -> &[StateId] {
-        &self.order
-    }
-
-    /// Whether plays that end can be of any length.
+    /// Whether plays from the start that end can be of any length.
     pub(crate) fn has_cycle(&self, graph: &Graph) -> bool {
-        let repeats = |&state: &StateId| graph.row(state).iter().any(|edge| edge.target == state);
-        !self.loops.is_empty() || self.order.iter().any(repeats)
-    }
-
-    /// The components of live states, each in rising order, and before all that it leads to.
-    pub(crate) fn blocks(&self) -> impl Iterator<Item = &[StateId]> {
-        let mut loops = self.loops.iter().peekable();
-        let mut next = 0;
-        std::iter::from_fn(move || {
-            let end = loops
-                .next_if(|members| members.start == next)
-                .map_or(next + 1, |members| members.end);
-            self.order.get(std::mem::replace(&mut next, end) as usize..end as usize)
+        self.blocks.iter().any(|members| {
+            let first = members[0];
+            let repeats = members.len() > 1 || graph.targets(first).any(|target| target == first);
+            repeats && self.is_reached(first) && self.can_end(first)
         })
     }
 }

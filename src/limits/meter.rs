@@ -83,6 +83,17 @@ impl Meter {
         if total > self.next_check.get() { self.report() } else { Ok(()) }
     }
 
+    /// Counts the work around call number `call` of a user's closure. The meter cannot see how slow
+    /// that is, so the callback also gets a turn after so many calls.
+    #[inline]
+    pub(crate) fn spend_on_rules(&self, call: usize, work: u64) -> Result<(), Error> {
+        const CALLS_PER_REPORT: usize = 256;
+        if call % CALLS_PER_REPORT == CALLS_PER_REPORT - 1 {
+            self.report()?;
+        }
+        self.spend(work)
+    }
+
     /// Counts work that a fork has done and reported.
     pub(super) fn take_over(&self, work: u64) -> Result<(), Error> {
         self.work.set(self.work.get().saturating_add(work));

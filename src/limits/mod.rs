@@ -1,5 +1,6 @@
 //! What a question may cost, and the one place where the engines report what it does cost.
 
+mod cutoffs;
 mod memory;
 mod meter;
 mod progress;
@@ -9,6 +10,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+pub(crate) use cutoffs::Cutoffs;
 pub(crate) use memory::{Held, bytes_of};
 pub(crate) use meter::Meter;
 pub use progress::{Progress, Stage};
@@ -24,6 +26,7 @@ pub(crate) struct Limits {
     pub(crate) candidates: u64,
     pub(crate) steps_per_play: u64,
     pub(crate) threads: usize,
+    pub(crate) cutoffs: Cutoffs,
     pub(crate) on_progress: Option<Arc<Callback>>,
 }
 
@@ -36,6 +39,7 @@ impl Default for Limits {
             candidates: 1 << 20,
             steps_per_play: 1_000_000,
             threads: 1,
+            cutoffs: Cutoffs::default(),
             on_progress: None,
         }
     }
@@ -51,6 +55,6 @@ impl fmt::Debug for Limits {
             .field("steps_per_play", &self.steps_per_play)
             .field("threads", &self.threads)
             .field("on_progress", &self.on_progress.is_some())
-            .finish()
+            .finish_non_exhaustive()
     }
 }

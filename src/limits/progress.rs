@@ -60,6 +60,10 @@ pub enum Stage {
     Searching,
     /// Playing at random. Counts plays.
     Simulating,
+    /// Closing in on proved decimals. Counts states.
+    Enclosing,
+    /// Finding best play, and proving it. Counts rounds.
+    Deciding,
 }
 
 impl fmt::Display for Stage {

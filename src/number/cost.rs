@@ -1,8 +1,10 @@
 //! What big-number arithmetic costs, in the meter's units. Sizes are in 64-bit words on every
 //! platform, so that the count is the same everywhere.
 
-use dashu_int::UBig;
 use dashu_int::ops::BitTest;
+use dashu_int::{IBig, UBig, Word};
+
+use crate::limits::bytes_of;
 
 /// The call and the allocation around any operation.
 const OVERHEAD: u64 = 20;
@@ -10,20 +12,57 @@ const OVERHEAD: u64 = 20;
 /// The size up to which multiplication is quadratic.
 const SCHOOLBOOK_WORDS: u64 = 48;
 
+/// An integer of either kind.
+pub(crate) trait Integer {
+    /// The length of its magnitude.
+    fn bits(&self) -> usize;
+}
+
+impl Integer for UBig {
+    #[inline]
+    fn bits(&self) -> usize {
+        self.bit_len()
+    }
+}
+
+impl Integer for IBig {
+    #[inline]
+    fn bits(&self) -> usize {
+        let (_, words) = self.as_sign_words();
+        words
+            .last()
+            .map_or(0, |top| words.len() * Word::BITS as usize - top.leading_zeros() as usize)
+    }
+}
+
+impl<T: Integer> Integer for &T {
+    #[inline]
+    fn bits(&self) -> usize {
+        T::bits(self)
+    }
+}
+
+impl<T: Integer> Integer for &mut T {
+    #[inline]
+    fn bits(&self) -> usize {
+        T::bits(self)
+    }
+}
+
 #[inline]
-pub(crate) fn words(number: &UBig) -> u64 {
-    number.bit_len() as u64 / 64 + 1
+pub(crate) fn words(number: &impl Integer) -> u64 {
+    number.bits() as u64 / 64 + 1
 }
 
 /// The memory of a number of this many words, with its allocation's slack.
 #[inline]
 pub(crate) fn bytes(words: u64) -> u64 {
     let heap = if words <= 2 { 0 } else { words.saturating_mul(9).saturating_add(32) };
-    heap.saturating_add(24)
+    heap.saturating_add(bytes_of::<IBig>(1))
 }
 
 #[inline]
-pub(crate) fn bytes_of_number(number: &UBig) -> u64 {
+pub(crate) fn bytes_of_number(number: &impl Integer) -> u64 {
     bytes(words(number))
 }
 
@@ -37,4 +76,9 @@ pub(crate) fn product(a: u64, b: u64) -> u64 {
 
 pub(crate) fn quotient(dividend: u64, divisor: u64) -> u64 {
     product(dividend.saturating_sub(divisor) + 1, divisor).saturating_mul(3)
+}
+
+/// Euclid's algorithm on two numbers of this many words.
+pub(crate) fn euclid(words: u64) -> u64 {
+    words.saturating_mul(600).saturating_add(product(words, words).saturating_mul(16))
 }

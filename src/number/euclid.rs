@@ -7,8 +7,8 @@
 
 use std::convert::Infallible;
 
-use dashu_int::UBig;
 use dashu_int::ops::{BitTest, DivRem, Gcd};
+use dashu_int::{IBig, UBig};
 
 use super::cost::{self, words};
 use crate::error::Error;
@@ -42,6 +42,17 @@ pub(crate) fn lcm(a: &UBig, b: &UBig) -> UBig {
     if a == b { a.clone() } else { a * (b / gcd(a, b)) }
 }
 
+/// [`lcm`], on the meter.
+pub(crate) fn metered_lcm(a: &UBig, b: &UBig, meter: &Meter) -> Result<UBig, Error> {
+    if a == b {
+        return Ok(a.clone());
+    }
+    let common = metered_gcd(a, b, meter)?;
+    meter.spend(cost::quotient(words(b), words(&common)))?;
+    let more = b / common;
+    meter.spend(cost::product(words(a), words(&more))).map(|()| a * more)
+}
+
 fn gcd_with<E>(a: &UBig, b: &UBig, spend: Spend<'_, E>) -> Result<UBig, E> {
     let (Some(a_twos), Some(b_twos)) = (a.trailing_zeros(), b.trailing_zeros()) else {
         return Ok(a + b);
@@ -69,23 +80,23 @@ fn gcd_with<E>(a: &UBig, b: &UBig, spend: Spend<'_, E>) -> Result<UBig, E> {
     }
 }
 
-/// The first `(n, d)` in Euclid's sequence with `n ≡ d * residue` and `n < 2^bits`, unless its `n`
-/// is negative. If some fraction `n/d` with `2^(bits + 1) * d < modulus` fits, this is it.
+/// The first `(n, d)` in Euclid's sequence with `n ≡ d * residue` and `|n| < 2^bits`.
+/// If some fraction `n/d` with `2^(bits + 1) * d < modulus` fits, this is it.
 pub(crate) fn small_multiple(
     residue: UBig,
     modulus: &UBig,
     bits: usize,
     meter: &Meter,
-) -> Result<Option<(UBig, UBig)>, Error> {
+) -> Result<(IBig, UBig), Error> {
     if residue.bit_len() <= bits {
-        return Ok(Some((residue, UBig::ONE)));
+        return Ok((residue.into(), UBig::ONE));
     }
     let mut pair = [modulus.clone(), residue];
     // The top row of the matrix: pair[0] ≡ -row[1] * residue and pair[1] ≡ row[0] * residue.
     let mut rows = [[UBig::ONE, UBig::ZERO]];
     descend(&mut pair, bits, Some(&mut rows), &|work| meter.spend(work))?;
     let ([minus, plus], [[left, right]]) = (pair, rows);
-    Ok((plus >= minus).then(|| (plus - minus, left + right)))
+    Ok((IBig::from(plus) - minus, left + right))
 }
 
 /// A product of Euclid's steps: `before = matrix * after`, with determinant 1.

@@ -1,17 +1,23 @@
 //! Exact numbers: the public [`Fraction`], and the integer tools under it.
 
+mod accumulator;
 pub(crate) mod cost;
 mod euclid;
+pub(crate) mod float;
 mod fraction;
-mod natural;
+mod ledger;
 mod products;
+mod readable;
 mod reduce;
 #[cfg(test)]
 mod tests;
+mod weight;
 
-pub(crate) use euclid::{gcd, gcd_u64, lcm, metered_gcd, small_multiple};
+pub(crate) use accumulator::{Accumulator, inverse_mod_word};
+pub(crate) use euclid::{gcd, gcd_u64, lcm, metered_gcd, metered_lcm, small_multiple};
 pub use fraction::Fraction;
 pub(crate) use fraction::{ZERO, table_percent};
-pub(crate) use natural::{Multiplier, Natural, inverse_mod_word};
-pub(crate) use products::{fold_balanced, packed, product};
+pub(crate) use ledger::{Account, Ledger, Solution};
+pub(crate) use products::{fold_balanced, product, times};
 pub(crate) use reduce::{divide_by_content, reduce, reduce_all};
+pub(crate) use weight::{Weight, dot};

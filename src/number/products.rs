@@ -1,8 +1,10 @@
 //! Long products, multiplied in a balanced tree so that fast multiplication pays.
 
+use std::ops::Mul;
+
 use dashu_int::UBig;
 
-use super::cost::{self, words};
+use super::cost::{self, Integer, words};
 use crate::error::Error;
 use crate::limits::Meter;
 
@@ -25,23 +27,33 @@ pub(crate) fn fold_balanced<T, E>(
     Ok(items.pop())
 }
 
-/// Numbers with the same product as these factors, each filling as much of a word as it can.
+/// A product, on the meter.
+#[inline]
+pub(crate) fn times<A, B>(a: A, b: B, meter: &Meter) -> Result<A::Output, Error>
+where
+    A: Integer + Mul<B>,
+    B: Integer,
+{
+    meter.spend(cost::product(words(&a), words(&b))).map(|()| a * b)
+}
+
+/// Numbers with the same product as these factors, each filling as much of a signed word as it can.
 pub(crate) fn packed<'a>(
     factors: impl IntoIterator<Item = &'a UBig>,
     meter: &Meter,
 ) -> Result<Vec<UBig>, Error> {
-    let (mut pieces, mut filling) = (Vec::new(), 1u64);
+    let (mut pieces, mut filling) = (Vec::new(), 1i64);
     for factor in factors {
         meter.spend(2)?;
-        match u64::try_from(factor) {
+        match i64::try_from(factor) {
             Ok(word) => match filling.checked_mul(word) {
                 Some(both) => filling = both,
-                None => pieces.push(std::mem::replace(&mut filling, word).into()),
+                None => pieces.push(std::mem::replace(&mut filling, word).unsigned_abs().into()),
             },
             Err(_) => pieces.push(factor.clone()),
         }
     }
-    pieces.extend((filling != 1).then(|| filling.into()));
+    pieces.extend((filling != 1).then(|| filling.unsigned_abs().into()));
     Ok(pieces)
 }
 
@@ -49,6 +61,5 @@ pub(crate) fn product<'a>(
     factors: impl IntoIterator<Item = &'a UBig>,
     meter: &Meter,
 ) -> Result<UBig, Error> {
-    let times = |a: UBig, b: UBig| meter.spend(cost::product(words(&a), words(&b))).map(|()| a * b);
-    Ok(fold_balanced(packed(factors, meter)?, times)?.unwrap_or(UBig::ONE))
+    Ok(fold_balanced(packed(factors, meter)?, |a, b| times(a, b, meter))?.unwrap_or(UBig::ONE))
 }

@@ -1,12 +1,15 @@
 //! The integer tools against `num-bigint`, which shares no code with them.
 
-use dashu_int::UBig;
 use dashu_int::ops::BitTest;
-use num_bigint::BigUint;
+use dashu_int::{IBig, UBig};
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::Signed;
+use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::{Fraction, Multiplier, Natural, gcd, product, reduce_all, small_multiple};
+use super::{Accumulator, Weight, dot, gcd, product, reduce_all, small_multiple};
 use crate::limits::{Limits, Meter};
 use crate::test_games::random;
 use crate::test_oracle::seeded;
@@ -32,67 +35,83 @@ fn number(most_words: usize) -> impl Strategy<Value = UBig> {
     prop::collection::vec(word(), 0..=most_words).prop_map(of_words)
 }
 
+fn signed(most_words: usize) -> impl Strategy<Value = IBig> {
+    (number(most_words), any::<bool>()).prop_map(|(size, sign)| IBig::from_parts(sign.into(), size))
+}
+
+fn plain_signed(number: &IBig) -> BigInt {
+    BigInt::from_signed_bytes_le(&number.to_le_bytes())
+}
+
+fn check_sums([a, b, by]: &[IBig; 3]) {
+    let expected = plain_signed(a) + plain_signed(b) * plain_signed(by);
+    let mut sum = Accumulator::from(a);
+    sum.add_product(&Accumulator::from(b), by.into());
+    assert_eq!(plain_signed(&sum.to_big()), expected);
+    assert_eq!(sum.words(), expected.bits().div_ceil(64));
+    assert_eq!(plain_signed(&dot([(Weight::ONE, a), (by.into(), b)])), expected);
+    sum.add_product(&Accumulator::from(b), (&-by).into());
+    assert_eq!(&sum.to_big(), a);
+
+    let positive: IBig = by * by + 1;
+    sum.scale((&positive).into());
+    assert_eq!(plain_signed(&sum.to_big()), plain_signed(a) * plain_signed(&positive));
+}
+
+fn check_division(a: &UBig, divisor: u64) {
+    let mut number = Accumulator::from(a.as_ibig());
+    let result = number.divide_exactly(divisor);
+    let missing = divisor / plain(a).gcd(&divisor.into());
+    assert_eq!(BigUint::from(result.err().unwrap_or(1)), missing);
+    assert_eq!(number.to_big(), if result.is_ok() { a / divisor } else { a.clone() }.into());
+}
+
+fn check_reduction(parts: &[UBig], common: &UBig, rest: &UBig) {
+    let denominator = common * rest;
+    let multiples = parts.iter().step_by(2).map(|part| -IBig::from(part * common));
+    let numerators: Vec<IBig> = multiples.chain(parts.iter().cloned().map(IBig::from)).collect();
+    assert_eq!(plain(&product(parts, &meter()).unwrap()), parts.iter().map(plain).product());
+    let fractions = reduce_all(numerators.clone(), &denominator, &meter()).unwrap();
+    for (numerator, fraction) in numerators.iter().zip(fractions) {
+        let expected = BigRational::new(plain_signed(numerator), plain(&denominator).into());
+        assert_eq!(fraction.to_ratio().into_raw(), expected.into_raw());
+    }
+}
+
+fn check_small_multiple(modulus: &UBig, residue: UBig, bits: usize) {
+    let mut older = (BigInt::from(plain(modulus)), BigInt::ZERO);
+    let mut newer = (BigInt::from(plain(&residue)), BigInt::from(1));
+    while newer.0.bits() > bits as u64 {
+        let (quotient, remainder) = older.0.div_rem(&newer.0);
+        let next = (remainder, older.1 - quotient * &newer.1);
+        older = std::mem::replace(&mut newer, next);
+    }
+    let (n, d) = small_multiple(residue, modulus, bits, &meter()).unwrap();
+    assert_eq!((plain_signed(&n), plain(&d).into()), (newer.0 * newer.1.signum(), newer.1.abs()));
+}
+
 proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn naturals_add_scale_and_subtract(a in number(5), b in number(5), by in number(2), word in word()) {
-        let mut sum = Natural::from(&a);
-        sum.add_product(&Natural::from(&b), (&by).into());
-        prop_assert_eq!(plain(&sum.to_ubig()), plain(&a) + plain(&b) * plain(&by));
-        prop_assert_eq!(&sum, &Natural::from(&sum.to_ubig()));
-
-        let mut scaled = Natural::from(&a);
-        scaled.scale((&(&by + 1u8)).into());
-        prop_assert_eq!(scaled, Natural::from(&(&a * (&by + 1u8))));
-
-        let mut back = Natural::from(&a);
-        back.add_product(&Natural::from(&b), Multiplier::Word(word.max(1)));
-        back.subtract_product(&Natural::from(&b), word.max(1));
-        prop_assert_eq!(back, Natural::from(&a));
+    fn sums_of_products_have_either_sign(a in signed(5), b in signed(5), by in signed(2)) {
+        check_sums(&[a, b, by]);
     }
 
     #[test]
-    fn division_names_the_least_missing_factor(a in number(4), factor in word(), divisor in word(), big in number(3)) {
-        let (a, divisor, big) = (a * factor, divisor.max(1), big + 1u8);
-        let missing = |divisor: BigUint| &divisor / plain(&a).gcd(&divisor);
-        let mut natural = Natural::from(&a);
-        let result = natural.divide_exactly(divisor);
-        prop_assert_eq!(BigUint::from(result.err().unwrap_or(1)), missing(divisor.into()));
-        prop_assert_eq!(natural, Natural::from(&if result.is_ok() { &a / divisor } else { a.clone() }));
-
-        let mut natural = Natural::from(&a);
-        let scale = natural.divide_after_scaling(&big, &meter()).unwrap();
-        prop_assert_eq!(plain(&scale), missing(plain(&big)));
-        prop_assert_eq!(natural.to_ubig() * big, a * scale);
+    fn division_names_the_least_missing_factor(a in number(4), by in word(), divisor in word()) {
+        check_division(&(a * by), divisor.max(1));
     }
 
     #[test]
-    fn gcds_products_and_shared_reduction(parts in prop::collection::vec(number(6), 1..7), common in number(3), rest in number(6)) {
-        let denominator = (&common + 1u8) * (rest + 1u8);
-        let numerators: Vec<UBig> = parts.iter().step_by(2).map(|part| part * (&common + 1u8)).chain(parts.clone()).collect();
-        prop_assert_eq!(plain(&product(&parts, &meter()).unwrap()), parts.iter().map(plain).product::<BigUint>());
-        for (numerator, fraction) in numerators.iter().zip(reduce_all(numerators.clone(), &denominator, &meter()).unwrap()) {
-            prop_assert_eq!(plain(&gcd(numerator, &denominator)), plain(numerator).gcd(&plain(&denominator)));
-            prop_assert_eq!(fraction, Fraction::from_parts(numerator.clone(), denominator.clone()));
-        }
+    fn shared_reduction(parts in vec(number(6), 1..7), common in number(3), rest in number(6)) {
+        check_reduction(&parts, &(common + 1u8), &(rest + 1u8));
     }
 
     #[test]
-    fn the_small_multiple_is_euclids(modulus in number(90), residue in number(90), share in 0usize..100) {
-        let modulus = modulus + 2u8;
-        let (residue, bits) = (residue % &modulus, modulus.bit_len() * share / 100);
-        let (mut older, mut newer) = ((plain(&modulus), BigUint::ZERO), (plain(&residue), BigUint::from(1u8)));
-        let mut positive = true;
-        while newer.0.bits() > bits as u64 {
-            let (quotient, remainder) = older.0.div_rem(&newer.0);
-            let next = (remainder, older.1 + quotient * &newer.1);
-            older = std::mem::replace(&mut newer, next);
-            positive = !positive;
-        }
-        let found = small_multiple(residue, &modulus, bits, &meter()).unwrap();
-        let expected = (positive || newer.0 == BigUint::ZERO).then_some(newer);
-        prop_assert_eq!(found.map(|(n, d)| (plain(&n), plain(&d))), expected);
+    fn the_small_multiple_is_euclids(m in number(90), residue in number(90), share in 0..100usize) {
+        let modulus = m + 2u8;
+        check_small_multiple(&modulus, residue % &modulus, modulus.bit_len() * share / 100);
     }
 }
 

@@ -15,9 +15,9 @@ use dashu_int::{IBig, UBig};
 use super::automaton::{Automaton, Node};
 use super::source::Weights;
 use super::trie::{NodeId, ROOT};
-use crate::algebra::solve_dense;
 use crate::error::Error;
 use crate::limits::{Meter, bytes_of};
+use crate::linear::solve_dense;
 use crate::number::cost::{self, words};
 use crate::number::{Fraction, fold_balanced, product, reduce};
 

@@ -3,7 +3,7 @@
 #![allow(dead_code, reason = "each user of this file plays only some of the games")]
 
 use num_traits::Pow;
-use whowins::{Fraction, Game, Step, from_fn};
+use whowins::{Fraction, Game, Next, Step, from_fn, from_moves};
 
 /// A small seeded generator (`SplitMix64`), for games that should be irregular but repeatable.
 pub fn random(seed: u64) -> impl FnMut() -> u64 {
@@ -239,5 +239,34 @@ pub fn long_weights(side: i32, digits: u32) -> impl Game<Outcome = bool> {
             (x, y + 1),
             (x, y - 1),
         ]))
+    })
+}
+
+/// Pick one of `n` evenly, and then win with chance `1 / (i + 1)`.
+pub fn fan(n: u64) -> impl Game<Outcome = bool> {
+    from_moves(0, move |&picked| match picked {
+        0 => Step::uniform((1..=n).map(Next::State)),
+        _ => Step::weighted([(1, Next::End(true)), (picked, Next::End(false))]),
+    })
+}
+
+/// Each hub picks a spoke, which ends with its parity one time in six, or else goes to any hub.
+pub fn hubs(hubs: u32, spokes: u32) -> impl Game<Outcome = u32> {
+    from_moves(0, move |&place| {
+        if place < hubs {
+            return Step::uniform((hubs..hubs + spokes).map(Next::State));
+        }
+        let back = (0..hubs).map(|hub| (5, Next::State(hub)));
+        Step::weighted(back.chain([(hubs.into(), Next::End(place % 2))]))
+    })
+}
+
+/// Haddad and Monmege's chain, in which iteration seems to settle at once, far from the answer: from
+/// the middle, go left with chance 7/10, and then win `side - 1` tosses in a row or start again.
+pub fn haddad_monmege(side: i32) -> impl Game<State = i32, Outcome = bool> {
+    from_fn(0i32, move |&place| match place {
+        0 => Step::weighted([(7, -1), (3, 1)]),
+        _ if place.abs() == side => Step::end(place < 0),
+        _ => Step::uniform([0, place + place.signum()]),
     })
 }

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each user of this file asks only some of the questions")]
 
+pub mod along;
+
 use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
@@ -249,5 +251,23 @@ pub fn any_game(most_branching: usize) -> impl Strategy<Value = Listed> {
                     .collect(),
             )
         })
+    })
+}
+
+/// As [`any_game`], but its later rows often keep to themselves, so that play is trapped there. Some
+/// traps are plain cycles, which are periodic.
+pub fn any_game_with_traps(most_branching: usize) -> impl Strategy<Value = Listed> {
+    (any_game(most_branching), 1..5usize, 0..4usize).prop_map(|(Listed(mut rows), width, kind)| {
+        let size = rows.len() - 3;
+        for (i, row) in rows.iter_mut().enumerate().take(size).skip(size / 2).filter(|_| kind > 0) {
+            let first = i - (i - size / 2) % width;
+            let members = width.min(size - first);
+            if let Row::Branch(branches) = row {
+                for (_, to) in branches {
+                    *to = first + if kind == 1 { i + 1 - first } else { *to } % members;
+                }
+            }
+        }
+        Listed(rows)
     })
 }

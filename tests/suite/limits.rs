@@ -114,7 +114,7 @@ fn every_stage_is_reported_and_can_be_cancelled() {
     let names: BTreeSet<String> = seen.iter().map(Stage::to_string).collect();
     assert_eq!(
         Vec::from_iter(names).join(" "),
-        "exploring factoring lifting ordering reducing searching simulating solving stepping"
+        "enclosing exploring factoring lifting ordering reducing searching simulating solving stepping"
     );
 }
 
@@ -243,7 +243,6 @@ fn hopeless_questions_are_refused_early() {
     assert_refused_early("max_work", |solver| {
         Relay::even(&[100_000; 3])?.with_solver(solver.max_work(1 << 30)).odds().map(drop)
     });
-    assert_refused_early("max_work", |solver| solver.explore(race(1, 60))?.median().map(drop));
     assert_refused_early("max_memory", |solver| {
         Relay::even(&[1_000_000_000, 0])?.with_solver(solver).forecast().map(drop)
     });

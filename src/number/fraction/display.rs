@@ -46,7 +46,7 @@ impl Fraction {
     }
 
     /// The magnitude times `10^shift`, rounded to `places` decimals, ties to even.
-    fn decimal(&self, shift: usize, places: usize) -> String {
+    pub(in crate::number) fn decimal(&self, shift: usize, places: usize) -> String {
         let scaled = self.magnitude() * UBig::from(10u8).pow(shift + places);
         let (mut units, rest) = scaled.div_rem(&self.denominator);
         let twice = rest << 1;

@@ -1,0 +1,143 @@
+//! Proved decimals for the odds and for a mean.
+
+use dashu_int::ops::{DivEuclid, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+
+use super::odds::Sinks;
+use super::total::is_endless;
+use crate::answer::{Interval, Shares};
+use crate::error::Error;
+use crate::flow::{self, Network, Outlet, Problem, Tally};
+use crate::graph::{Fate, Pays, START};
+use crate::index::Id;
+use crate::limits::Meter;
+use crate::number::cost::{self, Integer, words};
+use crate::number::{Fraction, reduce, times};
+
+/// Intervals are this many digits narrower than was asked, so that the last digit can be rounded.
+const SPARE_DIGITS: usize = 3;
+
+/// A scale at which a known error no longer shows in some number of digits.
+pub(crate) struct Precision {
+    digits: u32,
+    /// `10^(digits + SPARE_DIGITS)`, the denominator of the intervals' ends.
+    power: UBig,
+    pub(super) bits: usize,
+    error: u64,
+}
+
+impl Precision {
+    /// For this many answers, each of which will be off by at most `error`.
+    pub(crate) fn new(
+        digits: u32,
+        error: u64,
+        answers: usize,
+        meter: &Meter,
+    ) -> Result<Self, Error> {
+        let length = u64::from(digits) / 19 + 1;
+        meter.hold(cost::bytes(length).saturating_mul(16 + 4 * answers as u64))?;
+        meter.foresee(cost::euclid(length).saturating_mul(2 * answers as u64))?;
+        meter.spend(cost::product(length, length))?;
+        let power = UBig::from(10u8).pow(digits as usize + SPARE_DIGITS);
+        Ok(Self { digits, bits: power.bits() + UBig::from(error).bits(), power, error })
+    }
+
+    /// The number 1 at this scale.
+    pub(crate) fn unit(&self) -> IBig {
+        IBig::ONE << self.bits
+    }
+
+    /// What a value of 1 is worth, so that pays over this scale come out precisely enough.
+    pub(crate) fn unit_over(&self, scale: &UBig) -> IBig {
+        IBig::ONE << (self.bits + 1).saturating_sub(scale.bits())
+    }
+
+    /// The interval around `middle / unit`, rounded outward to decimals.
+    pub(crate) fn interval(
+        &self,
+        middle: &IBig,
+        unit: &IBig,
+        meter: &Meter,
+    ) -> Result<Interval, Error> {
+        let end = |sign: i8| {
+            let scaled = times(middle * sign - self.error, &self.power, meter)?;
+            meter.spend(cost::quotient(words(&scaled), words(unit)))?;
+            reduce(scaled.div_euclid(unit) * sign, &self.power, meter)
+        };
+        Ok(Interval::new(end(1)?, end(-1)?, self.digits))
+    }
+
+    /// Intervals for chances that sum to 1, of which just the `possible` ones are positive.
+    pub(super) fn chances(
+        &self,
+        middles: &[IBig],
+        possible: &[bool],
+        meter: &Meter,
+    ) -> Result<Vec<Interval>, Error> {
+        let is_sure = possible.iter().filter(|&&possible| possible).count() == 1;
+        let interval = |(middle, &possible): (&IBig, &bool)| {
+            if is_sure || !possible {
+                return Ok(Interval::exactly(u8::from(possible).into(), self.digits));
+            }
+            Ok(self
+                .interval(middle, &self.unit(), meter)?
+                .within(&Fraction::zero(), &Fraction::one()))
+        };
+        middles.iter().zip(possible).map(interval).collect()
+    }
+}
+
+pub(crate) fn chance_bounds(problem: Problem<'_>, digits: u32) -> Result<Shares<Interval>, Error> {
+    let sinks = Sinks(problem);
+    let precision =
+        Precision::new(digits, flow::pouring_error(problem), sinks.count(), problem.meter)?;
+    let mut possible = vec![false; sinks.count()];
+    problem
+        .layout
+        .reached()
+        .filter_map(|state| sinks.of(state))
+        .for_each(|sink| possible[sink] = true);
+    let middles = match possible.iter().filter(|&&possible| possible).count() {
+        1 => vec![IBig::ZERO; sinks.count()],
+        _ => flow::approximate_tallies(&sinks.network()?, START, precision.unit())?,
+    };
+    Ok(sinks.shares(precision.chances(&middles, &possible, problem.meter)?))
+}
+
+/// The mean of the sum of the pays, unless play can go on paying for ever.
+pub(crate) fn mean_bounds(
+    problem: Problem<'_>,
+    pays: &Pays,
+    digits: u32,
+) -> Result<Option<Interval>, Error> {
+    if is_endless(problem, pays) {
+        return Ok(None);
+    }
+    let precision = Precision::new(digits, flow::values_error(problem), 1, problem.meter)?;
+    let unit = precision.unit_over(&pays.scale);
+    let means = approximate_means(problem, pays, unit.clone())?;
+    precision.interval(&means[START], &(unit * &pays.scale), problem.meter).map(Some)
+}
+
+/// A bound on the mean number of steps, from any state, until play ends or is trapped.
+pub(super) fn most_steps(problem: Problem<'_>) -> Result<UBig, Error> {
+    let means = approximate_means(problem, &Pays::flat(IBig::ONE), IBig::ONE)?;
+    Ok(means.into_iter().map(UnsignedAbs::unsigned_abs).max().unwrap_or_default()
+        + flow::values_error(problem))
+}
+
+/// Each reached state's mean total, times `unit` and the pays' scale.
+fn approximate_means(problem: Problem<'_>, pays: &Pays, unit: IBig) -> Result<Vec<IBig>, Error> {
+    let (Problem { graph, layout, meter }, [over, paid]) = (problem, [0, 1].map(Tally::new));
+    let taps = |state, _, taps: &mut Vec<_>| {
+        taps.push((Outlet::Tally(paid), pays.weighted_sum(graph, state)))
+    };
+    let rest = |state| matches!(layout.fate(state), Fate::Ends | Fate::Trapped).then_some(over);
+    let network = Network::new(problem, 2, rest)?.with_taps(&taps);
+    flow::approximate_values(
+        &network,
+        vec![IBig::ZERO, unit],
+        |state| layout.is_reached(state),
+        &mut meter.memory(),
+    )
+}

@@ -1,0 +1,32 @@
+//! Visits as a table.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Debug, Display};
+
+use crate::number::Fraction;
+use crate::text::{self, Align, Columns};
+
+/// Displays the result of [`Chain::visits`](crate::Chain::visits), with a row for each key. The
+/// format's precision sets the decimals.
+#[must_use]
+pub fn visits_table<K: Debug>(visits: &BTreeMap<K, Option<Fraction>>) -> impl Display {
+    Table(visits)
+}
+
+struct Table<'a, K>(&'a BTreeMap<K, Option<Fraction>>);
+
+impl<K: Debug> Display for Table<'_, K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let places = f.precision().unwrap_or(4);
+        let mut table = Columns::new(&[Align::Left, Align::Right, Align::Left]);
+        for (key, mean) in self.0 {
+            match mean {
+                Some(mean) => {
+                    table.row([text::debug_words(key), format!("{mean:.places$}"), mean.brief()])
+                }
+                None => table.row([&text::debug_words(key), "infinite"]),
+            }
+        }
+        table.fmt(f)
+    }
+}

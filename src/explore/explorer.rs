@@ -1,0 +1,226 @@
+//! Runs a game's rules breadth first, and writes down what they do as rows of numbers.
+
+use dashu_int::IBig;
+
+use super::outcomes::Outcomes;
+use super::states::{Key, States};
+use crate::error::Error;
+use crate::game::{Game, Kind, in_message, invalid_step};
+use crate::graph::{Choices, Chooser, Ending, Rows, StateId};
+use crate::index::{Id, MAX_IDS};
+use crate::limits::{Held, Meter, Stage};
+
+/// Branches to gather before looking any up: enough to overlap their cache misses.
+const BATCH: usize = 64;
+
+pub(crate) const WORK_PER_STATE: u64 = 40;
+
+pub(crate) struct Explored<G: Game, R> {
+    pub(crate) states: States<G::State>,
+    pub(crate) states_memory: Held,
+    /// How many of the states the game's own start reaches. They come first.
+    pub(crate) reached: usize,
+    /// Sorted; the rows' endings index it.
+    pub(crate) outcomes: Vec<G::Outcome>,
+    pub(crate) rows: Rows<R>,
+    pub(crate) rows_memory: Held,
+}
+
+/// Explores from the game's start, and then from the others. A choice is refused unless there are
+/// `choices` to note it in.
+pub(crate) fn explore<G: Game, R: Id>(
+    game: &G,
+    other_starts: impl IntoIterator<Item = G::State>,
+    choices: Option<&mut Choices>,
+    meter: &Meter,
+) -> Result<Explored<G, R>, Error> {
+    let stage = meter.enter(Stage::Exploring, None)?;
+    let mut rows_memory = meter.memory();
+    let mut explorer = Explorer {
+        game,
+        meter,
+        states: States::new(),
+        states_memory: meter.memory(),
+        played: 0,
+        choices,
+        rows: Rows::new(0),
+        batch: Batch {
+            outcomes: Outcomes::new(&game.outcomes(), &mut rows_memory)?,
+            rows: Vec::new(),
+            branches: Vec::new(),
+            memory: meter.memory(),
+        },
+        rows_memory,
+        row: Vec::new(),
+    };
+    let mut reached = None;
+    for (count, start) in std::iter::once(game.start()).chain(other_starts).enumerate() {
+        meter.spend_on_rules(count, WORK_PER_STATE)?;
+        if let Err(error) = explorer.explore_from(start, |states| stage.advance(states)) {
+            return Err(error
+                .advising(|| endless(game, explorer.states.len(), explorer.states.list().last())));
+        }
+        reached.get_or_insert(explorer.states.len());
+    }
+    let Explorer { states, states_memory, mut rows, mut rows_memory, batch, .. } = explorer;
+    let (outcomes, places) = batch.outcomes.sorted();
+    rows_memory.add(outcomes.len() as u64 * super::outcomes::outcome_bytes::<G::Outcome>())?;
+    rows.renumber_outcomes(&places);
+    Ok(Explored {
+        states,
+        states_memory,
+        reached: reached.unwrap_or(0),
+        outcomes,
+        rows,
+        rows_memory,
+    })
+}
+
+/// The advice for a limit that is passed while states are still being found.
+pub(crate) fn endless<G: Game>(game: &G, found: usize, latest: Option<&G::State>) -> String {
+    let latest = latest.map(|state| format!(", such as {}", in_message(game, state)));
+    format!(
+        "the states may be endless: new ones still came after {found}{}; `simulate` plays a game of any size",
+        latest.unwrap_or_default()
+    )
+}
+
+/// A step that has been played but not yet recorded.
+enum Row {
+    End(Ending),
+    /// This many of the batch's branches.
+    Short(usize),
+    /// As many of the batch's branches, with these weights instead.
+    Long(Vec<IBig>),
+}
+
+struct Batch<G: Game> {
+    outcomes: Outcomes<G::Outcome>,
+    rows: Vec<Row>,
+    branches: Vec<(Key, u64, G::State)>,
+    memory: Held,
+}
+
+impl<G: Game> Batch<G> {
+    /// A step is large, so it is emptied where it lies.
+    #[inline(always)]
+    #[allow(clippy::inline_always, reason = "a call would force the step into memory")]
+    fn take(
+        &mut self,
+        kind: &mut Kind<G::State, G::Outcome>,
+        game: &G,
+        state: &G::State,
+    ) -> Result<(), Error> {
+        let row = match kind {
+            Kind::End(outcome) => {
+                Row::End(Ending::Outcome(self.outcomes.number(outcome, &mut self.memory)?))
+            }
+            Kind::Draw => Row::End(Ending::Draw),
+            Kind::Chance(branches) => {
+                let count = branches.len();
+                self.memory.reserve(&mut self.branches, count)?;
+                for (weight, state) in branches.drain(..) {
+                    self.branches.push((Key::of(&state), weight, state));
+                }
+                Row::Short(count)
+            }
+            Kind::LongChance(branches) => {
+                let mut weights = Vec::with_capacity(branches.len());
+                for (weight, state) in branches.drain(..) {
+                    self.memory.push(&mut self.branches, (Key::of(&state), 0, state))?;
+                    weights.push(weight.into());
+                }
+                Row::Long(weights)
+            }
+            other @ (Kind::Choice { .. } | Kind::Fail(_)) => {
+                return Err(invalid_step(game, state, other.refusal()));
+            }
+        };
+        self.memory.push(&mut self.rows, row)
+    }
+}
+
+struct Explorer<'a, G: Game, R> {
+    game: &'a G,
+    meter: &'a Meter,
+    states: States<G::State>,
+    states_memory: Held,
+    /// The states whose rules have been run.
+    played: usize,
+    choices: Option<&'a mut Choices>,
+    rows: Rows<R>,
+    rows_memory: Held,
+    batch: Batch<G>,
+    row: Vec<(StateId, u64)>,
+}
+
+impl<G: Game, R: Id> Explorer<'_, G, R> {
+    fn explore_from(&mut self, start: G::State, advance: impl Fn(usize)) -> Result<(), Error> {
+        self.states.intern(Key::of(&start), start, &mut self.states_memory, self.meter)?;
+        let limit = self.meter.limits().states.min(MAX_IDS);
+        while self.played < self.states.len() {
+            if self.states.len() > limit {
+                return Err(Error::too_many_states(limit));
+            }
+            let before = self.played;
+            self.play_batch()?;
+            advance(self.played - before);
+            self.record_batch()?;
+        }
+        Ok(())
+    }
+
+    fn play_batch(&mut self) -> Result<(), Error> {
+        let Self { game, batch, .. } = self;
+        for state in &self.states.list()[self.played..] {
+            if batch.branches.len() + batch.rows.len() >= BATCH {
+                break;
+            }
+            self.meter.spend_on_rules(self.played, WORK_PER_STATE)?;
+            self.played += 1;
+            match (&mut game.step(state).kind, &mut self.choices) {
+                (Kind::Choice { player, options }, Some(choices)) => {
+                    let chooser = if *player == 0 { Chooser::PlayerZero } else { Chooser::Others };
+                    choices.push(chooser, options.len(), &mut self.rows_memory)?;
+                    for option in options {
+                        batch.take(&mut option.kind, game, state)?;
+                    }
+                }
+                (kind, choices) => {
+                    if let Some(choices) = choices {
+                        choices.push(Chooser::Nobody, 1, &mut self.rows_memory)?;
+                    }
+                    batch.take(kind, game, state)?;
+                }
+            }
+        }
+        self.meter.spend(batch.branches.iter().map(|(key, ..)| key.work()).sum())
+    }
+
+    fn record_batch(&mut self) -> Result<(), Error> {
+        let Self { states, states_memory, rows, rows_memory, batch, meter, .. } = self;
+        states.warm(batch.branches.iter().map(|&(key, ..)| key));
+        let mut branches = batch.branches.drain(..);
+        for row in batch.rows.drain(..) {
+            match row {
+                Row::End(ending) => rows.push_ending(ending, rows_memory)?,
+                Row::Short(count) => {
+                    self.row.clear();
+                    batch.memory.reserve(&mut self.row, count)?;
+                    for (key, weight, state) in branches.by_ref().take(count) {
+                        self.row.push((states.intern(key, state, states_memory, meter)?, weight));
+                    }
+                    rows.push_short(&mut self.row, rows_memory, meter)?;
+                }
+                Row::Long(weights) => {
+                    let mut row = Vec::with_capacity(weights.len());
+                    for (weight, (key, _, state)) in weights.into_iter().zip(branches.by_ref()) {
+                        row.push((states.intern(key, state, states_memory, meter)?, weight));
+                    }
+                    rows.push_long(row, rows_memory, meter)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

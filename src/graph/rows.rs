@@ -1,0 +1,167 @@
+//! Steps as rows of numbers: each ends the game, or has weighted edges to states.
+
+use std::ops::Deref;
+
+use dashu_int::IBig;
+
+use super::matrix::Matrix;
+use crate::error::Error;
+use crate::index::{Id, id_type, merge_repeats};
+use crate::limits::{Held, Meter};
+use crate::number::{Fraction, Weight, divide_by_content, gcd_u64};
+
+id_type! {
+    /// States are numbered in the order of their discovery.
+    pub(crate) StateId
+}
+
+pub(crate) const START: StateId = StateId(0);
+
+id_type! {
+    /// An outcome's place in the game's sorted list.
+    pub(crate) OutcomeId
+}
+
+/// How a row without edges ends the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Ending {
+    Outcome(OutcomeId),
+    Draw,
+}
+
+/// Each row has distinct targets in rising order, and positive weights without a common factor.
+#[derive(Clone, Debug)]
+pub(crate) struct Rows<R> {
+    matrix: Matrix<R, StateId>,
+    endings: Vec<(R, Ending)>,
+    outcomes: usize,
+}
+
+/// A game of pure chance: one row for each state.
+pub(crate) type Graph = Rows<StateId>;
+
+impl<R> Deref for Rows<R> {
+    type Target = Matrix<R, StateId>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.matrix
+    }
+}
+
+impl<R: Id> Rows<R> {
+    pub(crate) fn new(outcomes: usize) -> Self {
+        Self { matrix: Matrix::new(), endings: Vec::new(), outcomes }
+    }
+
+    pub(crate) fn outcomes(&self) -> usize {
+        self.outcomes
+    }
+
+    pub(crate) fn endings(&self) -> &[(R, Ending)] {
+        &self.endings
+    }
+
+    pub(crate) fn ending(&self, row: R) -> Option<Ending> {
+        if !self.row(row).is_empty() {
+            return None;
+        }
+        let place = self.endings.binary_search_by_key(&row, |&(row, _)| row).ok()?;
+        Some(self.endings[place].1)
+    }
+
+    /// Each target of a row, with its chance.
+    pub(crate) fn chances(&self, row: R) -> impl Iterator<Item = (StateId, Fraction)> {
+        let (_, total) = self.total(row).into_parts();
+        let chance = move |weight: Weight<'_>| Fraction::from_parts(weight.to_big(), total.clone());
+        self.weighted(row).map(move |(target, weight)| (target, chance(weight)))
+    }
+
+    pub(crate) fn push_ending(&mut self, ending: Ending, memory: &mut Held) -> Result<(), Error> {
+        let row = R::new(self.rows());
+        memory.push(&mut self.endings, (row, ending))?;
+        self.matrix.close_row(memory)
+    }
+
+    /// Adds a row of another graph as it is.
+    pub(crate) fn push_copy<Q: Id>(
+        &mut self,
+        from: &Rows<Q>,
+        row: Q,
+        memory: &mut Held,
+    ) -> Result<(), Error> {
+        match from.ending(row) {
+            Some(ending) => self.push_ending(ending, memory),
+            None => self.matrix.push_row(from.weighted(row), memory),
+        }
+    }
+
+    /// Adds a row with these branches in lowest terms: smaller totals solve faster.
+    #[inline]
+    pub(crate) fn push_short(
+        &mut self,
+        row: &mut Vec<(StateId, u64)>,
+        memory: &mut Held,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        // A row has fewer than 2²³ branches, so their sum cannot overflow.
+        if row.iter().any(|&(_, weight)| weight >> 40 != 0) {
+            let long = row.iter().map(|&(target, weight)| (target, weight.into()));
+            return self.push_long(long.collect(), memory, meter);
+        }
+        merge_repeats(row);
+        let weights = row.iter().map(|&(_, weight)| weight);
+        let common = weights.fold(0, |all, weight| if all == 1 { 1 } else { gcd_u64(all, weight) });
+        for &(target, weight) in &*row {
+            let weight = if common == 1 { weight } else { weight / common };
+            self.matrix.push(target, Weight::Short(weight as i64), memory)?;
+        }
+        self.matrix.close_row(memory)
+    }
+
+    /// [`push_short`](Self::push_short), for weights of any size.
+    pub(crate) fn push_long(
+        &mut self,
+        mut row: Vec<(StateId, IBig)>,
+        memory: &mut Held,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        merge_repeats(&mut row);
+        let mut total = row.iter().map(|(_, weight)| weight).sum();
+        divide_by_content(&mut total, row.iter_mut().map(|(_, weight)| weight), meter)?;
+        self.matrix.push_row(row.iter().map(|(target, weight)| (*target, weight.into())), memory)
+    }
+
+    /// Gives outcome `i` the number `numbers[i]`.
+    pub(crate) fn renumber_outcomes(&mut self, numbers: &[OutcomeId]) {
+        self.outcomes = numbers.len();
+        for (_, ending) in &mut self.endings {
+            if let Ending::Outcome(number) = ending {
+                *number = numbers[*number];
+            }
+        }
+    }
+}
+
+impl Graph {
+    /// The sum of a state's weights, without its edge to itself.
+    #[inline]
+    pub(crate) fn leaving(&self, state: StateId) -> IBig {
+        self.sum(state, |target| target != state)
+    }
+
+    /// [`leaving`](Self::leaving), in the usual case that it is known to be short.
+    #[inline]
+    pub(crate) fn short_leaving(&self, state: StateId) -> Option<Weight<'static>> {
+        self.short_sum(state, |target| target != state).map(Weight::Short)
+    }
+
+    /// A state's edges to other states.
+    #[inline]
+    pub(crate) fn onward(
+        &self,
+        state: StateId,
+    ) -> impl Iterator<Item = (StateId, Weight<'_>)> + Clone {
+        self.weighted(state).filter(move |&(target, _)| target != state)
+    }
+}

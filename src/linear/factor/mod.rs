@@ -1,0 +1,12 @@
+//! Sparse LU factors without pivoting, in floats or modulo two primes.
+//!
+//! Pivots with much the same neighbours are taken together as a *node* (a supernode), so that the
+//! work is on small dense panels, four entries at a time, in the processor's vector registers.
+
+mod field;
+mod numeric;
+mod plan;
+
+pub(super) use field::{Chunk, Field, Floats};
+pub(super) use numeric::Factors;
+pub(super) use plan::Plan;

@@ -1,0 +1,190 @@
+//! Matrices in base `m`, and their products with the unknowns' digits.
+//!
+//! A product of long numbers is a convolution of their digits. Its next digit has two parts: the
+//! entries' lowest digits times the unknowns' newest, and the higher ones times the earlier ones.
+
+use dashu_int::IBig;
+
+use super::modulus::wide;
+use super::radix::Radix;
+use crate::error::Error;
+use crate::limits::{Held, Meter, bytes_of};
+use crate::number::{Weight, cost};
+
+/// While the digits of a row add up to less than this, its products with digits fit an `i128`.
+const MOST_IN_A_ROW: u128 = 1 << 72;
+
+/// The latest digits of every unknown, newest first, for the entries that have several digits.
+pub(super) struct History {
+    digits: Vec<i64>,
+    depth: usize,
+    /// Where the newest digit is, in each unknown's window of twice the depth.
+    newest: usize,
+    _memory: Held,
+}
+
+impl History {
+    pub(super) fn new(unknowns: usize, depth: usize, meter: &Meter) -> Result<Self, Error> {
+        let mut memory = meter.memory();
+        let digits = memory.filled(unknowns.saturating_mul(2 * depth), 0)?;
+        Ok(Self { digits, depth, newest: depth, _memory: memory })
+    }
+
+    pub(super) fn record(&mut self, unknowns: &[i64]) {
+        let depth = self.depth;
+        if depth == 0 {
+            return;
+        }
+        if self.newest == 0 {
+            self.digits
+                .chunks_exact_mut(2 * depth)
+                .for_each(|window| window.copy_within(..depth, depth));
+            self.newest = depth;
+        }
+        self.newest -= 1;
+        for (window, &digit) in self.digits.chunks_exact_mut(2 * depth).zip(unknowns) {
+            window[self.newest] = digit;
+        }
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        let blank =
+            |window: &[i64]| window[self.newest..][..self.depth].iter().all(|&digit| digit == 0);
+        self.depth == 0 || self.digits.chunks_exact(2 * self.depth).all(blank)
+    }
+
+    fn of(&self, unknown: u32) -> &[i64] {
+        &self.digits[2 * self.depth * unknown as usize + self.newest..]
+    }
+}
+
+/// A sparse matrix whose entries are split into their lowest digit and the higher ones.
+pub(super) struct DigitMatrix {
+    row_starts: Vec<usize>,
+    lowest: Vec<Quad>,
+    /// Row, column and higher digits of the entries that have any.
+    long_entries: Vec<(u32, u32, Vec<i64>)>,
+    _memory: Held,
+}
+
+impl DigitMatrix {
+    pub(super) fn new(
+        rows: impl Iterator<Item = impl Iterator<Item = (usize, IBig)>>,
+        base: i64,
+        radix: &mut Radix,
+        meter: &Meter,
+    ) -> Result<Self, Error> {
+        let mut memory = meter.memory();
+        let (mut row_starts, mut lowest, mut long_entries) = (vec![0], Vec::new(), Vec::new());
+        let mut row_digits = Vec::new();
+        for (row, entries) in (0..).zip(rows) {
+            let mut size = 0;
+            for (column, entry) in entries {
+                let digit = match Weight::from(&entry) {
+                    Weight::Short(digit) if digit.unsigned_abs() < base.unsigned_abs() => digit,
+                    _ => {
+                        memory.add(2 * cost::bytes_of_number(&entry))?;
+                        let mut digits = radix.split(&entry, meter)?;
+                        size += digits.len() as u128 * base as u128;
+                        memory
+                            .push(&mut long_entries, (row, column as u32, digits.split_off(1)))?;
+                        digits[0]
+                    }
+                };
+                size += u128::from(digit.unsigned_abs());
+                row_digits.push((column as u32, digit));
+            }
+            // A row with a million full digits would take more than a million digits to solve.
+            if size >= MOST_IN_A_ROW {
+                return Err(Error::too_much_work(u64::MAX, meter.limits().work));
+            }
+            meter.spend(10 * row_digits.len() as u64)?;
+            memory.reserve(&mut lowest, row_digits.len().div_ceil(4))?;
+            Quad::append(&mut lowest, row_digits.drain(..));
+            memory.add(bytes_of::<usize>(2))?;
+            row_starts.push(lowest.len());
+        }
+        Ok(Self { row_starts, lowest, long_entries, _memory: memory })
+    }
+
+    /// The most higher digits of any entry.
+    pub(super) fn depth(&self) -> usize {
+        self.long_entries.iter().map(|(.., digits)| digits.len()).max().unwrap_or(0)
+    }
+
+    /// The work of one product with a vector of digits.
+    pub(super) fn work(&self) -> u64 {
+        let higher: usize = self.long_entries.iter().map(|(.., digits)| 8 + digits.len()).sum();
+        (3 * self.lowest.len() + higher + 2 * self.row_starts.len()) as u64
+    }
+
+    /// Each row's lowest digits times the unknowns' newest.
+    #[inline]
+    pub(super) fn present_products(&self, unknowns: &[i64]) -> impl Iterator<Item = i128> {
+        self.row_starts.windows(2).map(|row| gather(&self.lowest[row[0]..row[1]], unknowns))
+    }
+
+    /// Adds, to each row's sum, its higher digits times the unknowns' earlier ones.
+    #[inline]
+    pub(super) fn add_past_products(&self, sums: &mut [i128], history: &History) {
+        for (row, column, digits) in &self.long_entries {
+            sums[*row as usize] += dot(digits, history.of(*column));
+        }
+    }
+
+    /// Adds the whole of this place's product to each row's sum.
+    pub(super) fn add_products(&self, sums: &mut [i128], unknowns: &[i64], history: &History) {
+        sums.iter_mut()
+            .zip(self.present_products(unknowns))
+            .for_each(|(sum, product)| *sum += product);
+        self.add_past_products(sums, history);
+    }
+}
+
+#[inline]
+fn dot(a: &[i64], b: &[i64]) -> i128 {
+    if a.is_empty() {
+        return 0;
+    }
+    // Two sums, so that neither waits for its own carry.
+    let length = a.len().min(b.len());
+    let ((a_fours, a_rest), (b_fours, b_rest)) =
+        (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
+    let (mut even, mut odd) = (0, 0);
+    for (a, b) in a_fours.iter().zip(b_fours) {
+        even += wide(a[0], b[0]) + wide(a[2], b[2]);
+        odd += wide(a[1], b[1]) + wide(a[3], b[3]);
+    }
+    even + odd + a_rest.iter().zip(b_rest).map(|(&a, &b)| wide(a, b)).sum::<i128>()
+}
+
+/// Scattered entries are stored four at a time, padded with zeros, for a loop with few branches.
+struct Quad {
+    values: [i64; 4],
+    columns: [u32; 4],
+}
+
+impl Quad {
+    fn append(quads: &mut Vec<Self>, entries: impl Iterator<Item = (u32, i64)>) {
+        for (i, (column, value)) in entries.enumerate() {
+            if i % 4 == 0 {
+                quads.push(Self { values: [0; 4], columns: [column; 4] });
+            }
+            let last = quads.len() - 1;
+            (quads[last].columns[i % 4], quads[last].values[i % 4]) = (column, value);
+        }
+    }
+}
+
+/// The dot product of scattered entries with a vector.
+#[inline(always)]
+#[allow(clippy::inline_always, reason = "rows are short, and a call costs as much as one")]
+fn gather(quads: &[Quad], vector: &[i64]) -> i128 {
+    let (mut even, mut odd) = (0, 0);
+    for quad in quads {
+        let term = |i: usize| wide(quad.values[i], vector[quad.columns[i] as usize]);
+        even += term(0) + term(2);
+        odd += term(1) + term(3);
+    }
+    even + odd
+}

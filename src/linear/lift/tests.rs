@@ -1,0 +1,120 @@
+//! Systems built to reach the corners of lifting.
+
+use dashu_int::{IBig, UBig};
+
+use super::digits::History;
+use super::modulus::Modulus;
+use super::proof::{self, Bounds};
+use super::{Lifter, Plan};
+use crate::index::Id;
+use crate::limits::{Limits, Meter};
+use crate::linear::block::{Block, Exit, Member, Oriented, Side};
+use crate::number::Solution;
+
+fn meter() -> Meter {
+    Meter::new(&Limits::default())
+}
+
+/// Solves `diagonal[i] · x[i] = side[i]`, and reads out each `x[i] · readout`.
+fn solve_diagonal(diagonal: &[IBig], side: &[IBig], readout: &IBig) -> (Solution, i64) {
+    let meter = &meter();
+    let mut block =
+        Block { diagonal: diagonal.to_vec(), exits: diagonal.len(), ..Block::new(1, meter) };
+    for exit in Exit::first(diagonal.len()) {
+        block.inner.close_row(&mut block.memory).unwrap();
+        block.outward[0].push_row([(exit, readout.into())], &mut block.memory).unwrap();
+    }
+    let matrix = Oriented::new(&block, Side::Left, meter).unwrap();
+    let plan = Plan::new(&matrix, Member::first(diagonal.len()).collect(), 0, meter).unwrap();
+    let mut lifter = Lifter::new(&matrix, plan, meter).unwrap();
+    let solution = lifter.solve(&[side.to_vec()], meter).unwrap();
+    for ((numerator, entry), side) in solution.numerators.iter().zip(diagonal).zip(side) {
+        assert_eq!(numerator * entry, side * readout * &solution.denominator);
+    }
+    (solution, lifter.systems[0].modulus.value)
+}
+
+#[test]
+fn a_pivot_that_vanishes_takes_another_modulus() {
+    let moduli: Vec<Modulus> = Modulus::all().take(4).collect();
+    let primes = [(0, 0), (1, 1), (2, 0)]
+        .map(|(modulus, half)| IBig::from(moduli[modulus].primes.0[half].value));
+    let (_, modulus) =
+        solve_diagonal(&[primes.iter().product(), 2.into()], &[1.into(), 1.into()], &IBig::ONE);
+    assert_eq!(modulus, moduli[3].value);
+}
+
+/// Each of these has a residual of 0 after one digit, and so looks finished when it is not.
+#[test]
+fn a_solution_that_pauses_is_not_taken_for_finished() {
+    let base = Modulus::all().next().unwrap().value;
+    let (late, one) = (IBig::from(base).pow(4) + 1, IBig::ONE);
+    for [entry, side, readout] in [[&late, &one, &one], [&one, &late, &one], [&one, &one, &late]] {
+        let (solution, modulus) = solve_diagonal(std::slice::from_ref(entry), &[-side], readout);
+        assert_eq!((solution.numerators.len(), modulus), (1, base));
+    }
+}
+
+/// The probe is `a/q + b/q`, and for some side the `q` cancels from it.
+#[test]
+fn a_denominator_that_the_probe_lacks_is_still_found() {
+    let diagonal = [IBig::from(41), IBig::from(41), IBig::ONE << 4000];
+    for side in 0..41 {
+        solve_diagonal(&diagonal, &[1.into(), side.into(), IBig::ZERO], &IBig::ONE);
+    }
+}
+
+#[test]
+fn many_values_may_have_different_denominators() {
+    let diagonal: Vec<IBig> = (0..40)
+        .map(|i| if i < 38 { IBig::from(3).pow(900) } else { IBig::from(7).pow(90) })
+        .collect();
+    let side: Vec<IBig> = diagonal.iter().map(|entry| 1 - entry).collect();
+    assert_eq!(solve_diagonal(&diagonal, &side, &IBig::ONE).0.numerators.len(), 40);
+}
+
+#[test]
+fn a_history_is_blank_once_its_last_digit_has_passed() {
+    let mut history = History::new(1, 2, &meter()).unwrap();
+    let blank = [7, 7, 0, 0, 7, 0, 0].map(|digit| {
+        history.record(&[digit]);
+        history.is_blank()
+    });
+    assert_eq!(blank, [false, false, false, true, false, false, true]);
+}
+
+/// With a modulus that is too short, many fractions share a residue. None but the true one may pass.
+#[test]
+fn a_proof_never_accepts_a_look_alike() {
+    let (meter, bounds) = (meter(), Bounds { numerator_bits: 5, denominator_bits: 4 });
+    for modulus in [37i32, 67, 127, 131, 257, 509, 521, 1021, 1031, 2053, 4099] {
+        let mut proved = 0;
+        for (n, d) in (-31..32).flat_map(|n| (1..16).map(move |d| (n, d))) {
+            let residue = (0..modulus).find(|residue| (residue * d - n) % modulus == 0).unwrap();
+            let residues = [Ok(IBig::from(residue))].into_iter();
+            if let Some(found) =
+                proof::prove(residues, &UBig::from(modulus as u32), bounds, &meter).unwrap()
+            {
+                assert_eq!(
+                    &found.numerators[0] * d,
+                    IBig::from(n) * found.denominator,
+                    "{n}/{d} modulo {modulus}"
+                );
+                proved += 1;
+            }
+        }
+        assert!(modulus.ilog2() + 1 < bounds.sure_bits() as u32 || proved == 63 * 15);
+    }
+}
+
+#[test]
+fn digits_are_right_at_the_extremes() {
+    let modulus = Modulus::all().next().unwrap();
+    let base = i128::from(modulus.value);
+    for size in [0, 1, base / 2, base / 2 + 1, base, base << 64, 1 << 64, 1 << 126] {
+        for sum in [size, -size] {
+            let digit = i128::from(modulus.digit(sum));
+            assert!((sum - digit) % base == 0 && 2 * digit.abs() < base, "{sum}");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The block solver on systems with planted solutions, whose numbers have either sign.
+
+use dashu_int::{IBig, UBig};
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::{Block, Column, Engine, Exit, Member, Value, dense};
+use crate::index::Id;
+use crate::limits::{Cutoffs, Limits, Meter};
+use crate::number::Weight;
+use crate::test_games::random;
+use crate::test_oracle::seeded;
+
+fn check_dense(planted: &[(i32, Vec<i128>)], shift: usize) {
+    // A dominant diagonal keeps every leading minor from 0; the unknowns are `part / 1000`.
+    let size = planted.len();
+    let entry = |i: usize, j: usize| {
+        IBig::from(planted[i].1[j] >> shift) + (IBig::from(i == j) << (104 - shift))
+    };
+    let sides: Vec<IBig> =
+        (0..size).map(|i| (0..size).map(|j| entry(i, j) * planted[j].0).sum()).collect();
+    let matrix: Vec<Vec<IBig>> = (0..size)
+        .map(|i| (0..size).map(|j| entry(i, j) * 1000 * sides[i].sign()).collect())
+        .collect();
+    let side: Vec<UBig> = sides.into_iter().map(|side| side.into_parts().1).collect();
+    let groups: Vec<Vec<u32>> = (0..size as u32).map(|i| vec![i]).collect();
+    for solve in [dense::by_elimination, dense::by_lifting] {
+        let solution =
+            solve(matrix.clone(), side.clone(), &groups, &Meter::new(&Limits::default())).unwrap();
+        for (numerator, (part, _)) in solution.numerators.iter().zip(planted) {
+            assert_eq!(numerator * 1000, &solution.denominator * IBig::from(*part));
+        }
+    }
+}
+
+/// Each member has this many random edges, and an exit of its own, so both sides give `A⁻¹` itself.
+fn random_block(size: usize, edges: usize, seed: u64, meter: &Meter) -> Block {
+    let (mut block, mut next) = (Block { exits: size, ..Block::new(1, meter) }, random(seed));
+    for member in 0..size {
+        let mut targets: Vec<usize> =
+            (0..edges).map(|_| next() as usize % size).filter(|&to| to != member).collect();
+        targets.sort_unstable();
+        targets.dedup();
+        let row =
+            targets.into_iter().map(|to| (Member::new(to), Weight::Short(1 + (next() % 9) as i64)));
+        block.inner.push_row(row, &mut block.memory).unwrap();
+        block.diagonal.push(block.inner.total(Member::new(member)) + 1 + next() % 3);
+        block.outward[0].push_row([(Exit::new(member), Weight::ONE)], &mut block.memory).unwrap();
+    }
+    block
+}
+
+fn check_substitution(size: usize, edges: usize, seed: u64, cutoffs: Cutoffs) {
+    let meter = &Meter::new(&Limits { cutoffs, ..Limits::default() });
+    let (block, mut next) = (random_block(size, edges, seed, meter), random(seed));
+    let side: Vec<IBig> =
+        (0..size).map(|_| IBig::from(next() as i64) << (next() % 2 * 150) as usize).collect();
+    let engine = Engine::choose(&block, meter).unwrap();
+
+    let left = engine.left(std::slice::from_ref(&side), meter).unwrap();
+    let columns = block.inner.transposed(size, &mut meter.memory()).unwrap();
+    for row in block.inner.ids() {
+        let product =
+            &block.diagonal[row] * &left.numerators[row] - columns.dot(row, &left.numerators);
+        assert_eq!(product, &side[row] * &left.denominator);
+    }
+    let column = Column::default();
+    let exits: Vec<Value> =
+        side.iter().map(|number| Value::whole(column, number.clone())).collect();
+    let right = engine.right(&exits.iter().collect::<Vec<_>>(), meter).unwrap();
+    for row in block.inner.ids() {
+        let terms = block.inner.weighted(row).map(|(to, weight)| (weight, &right[to]));
+        let mixed =
+            Value::mix(terms.chain([(Weight::ONE, &exits[row])]), &block.diagonal[row], meter)
+                .unwrap();
+        let cross = |a: &Value, b: &Value| a.numerator(column) * &*b.denominator;
+        assert_eq!(cross(&mixed, &right[row]), cross(&right[row], &mixed));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn both_dense_solvers_find_a_planted_solution(
+        planted in vec((-1000..1000, vec(-(1i128 << 100)..1 << 100, 6)), 1..=6),
+        shift in 0..100usize,
+    ) {
+        check_dense(&planted, shift);
+    }
+
+    #[test]
+    fn solutions_fit_their_equations(size in 1..30usize, edges in 1..12usize, seed: u64, lifts: bool) {
+        check_substitution(size, edges, seed, Cutoffs { widest_front: (!lifts).then_some(1 << 20), ..Cutoffs::default() });
+    }
+}
+
+/// Nodes reach their full width here, and rows are longer than one reduction takes.
+#[test]
+fn large_factors_fit_their_equations() {
+    check_substitution(330, 9, 1, Cutoffs::default());
+    check_substitution(90, 200, 2, Cutoffs::default());
+}

@@ -1,0 +1,79 @@
+//! Between integers of any length and floats. Nothing here is exact: floats only guide.
+
+use dashu_int::IBig;
+
+use super::cost::Integer;
+use super::weight::{Weight, to_i128};
+
+/// A float with an exponent of its own, so that no integer is too long for it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scaled {
+    mantissa: f64,
+    exponent: i64,
+}
+
+#[allow(clippy::cast_precision_loss, reason = "rounding is the purpose")]
+impl From<Weight<'_>> for Scaled {
+    #[inline]
+    fn from(number: Weight<'_>) -> Self {
+        match number {
+            Weight::Short(short) => Self { mantissa: short as f64, exponent: 0 },
+            Weight::Long(long) => {
+                let cut = long.bits().saturating_sub(62);
+                let top =
+                    to_i128(long).map_or_else(|| to_i128(&(long >> cut)), |all| Some(all >> cut));
+                Self { mantissa: top.unwrap_or(0) as i64 as f64, exponent: cut as i64 }
+            }
+        }
+    }
+}
+
+impl From<&IBig> for Scaled {
+    #[inline]
+    fn from(number: &IBig) -> Self {
+        Weight::from(number).into()
+    }
+}
+
+impl From<f64> for Scaled {
+    #[inline]
+    fn from(mantissa: f64) -> Self {
+        Self { mantissa, exponent: 0 }
+    }
+}
+
+impl Scaled {
+    #[inline]
+    pub(crate) fn over(self, divisor: impl Into<Self>) -> Self {
+        let Self { mantissa, exponent } = divisor.into();
+        Self { mantissa: self.mantissa / mantissa, exponent: self.exponent - exponent }
+    }
+
+    /// This times `2^bits`.
+    #[inline]
+    pub(crate) fn shifted(self, bits: i64) -> Self {
+        Self { exponent: self.exponent + bits, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn to_f64(self) -> f64 {
+        let power = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
+        let exponent = self.exponent.clamp(-2044, 2046);
+        self.mantissa * power(exponent / 2) * power(exponent - exponent / 2)
+    }
+
+    /// The nearest integer. The mantissa must be finite.
+    #[inline]
+    pub(crate) fn round(self) -> IBig {
+        let bits = self.mantissa.to_bits();
+        let (biased, fraction) = ((bits >> 52 & 0x7ff) as i64, (bits & ((1 << 52) - 1)) as i64);
+        let size = if biased == 0 { 0 } else { fraction | 1 << 52 };
+        let whole = if self.mantissa < 0.0 { -size } else { size };
+        match biased - 1075 + self.exponent {
+            ..-60 => IBig::ZERO,
+            shift @ ..0 => ((whole + (1 << (-shift - 1))) >> -shift).into(),
+            shift @ ..70 => (i128::from(whole) << shift).into(),
+            shift => IBig::from(whole) << shift as usize,
+        }
+    }
+}
