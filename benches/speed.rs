@@ -46,7 +46,7 @@ mod workloads {
     }
 
     #[bench]
-    fn memo_relay_100() -> [f64; 3] {
+    fn memo_relay_100() -> f64 {
         common::memo(divan::black_box(100))
     }
 }

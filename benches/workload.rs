@@ -1,7 +1,8 @@
-//! Runs one workload once, and prints its CPU time and its answer as JSON, for `peers/compare.py`.
-//! If `EXPORT_DRN` names a file, the workload's chain is written there instead.
+//! Runs one workload once, and prints its times and its answer as JSON, for `peers/compare.py`.
 
 mod common;
+
+use std::time::Instant;
 
 use cpu_time::ProcessTime;
 
@@ -11,20 +12,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         eprintln!("give a workload, such as `relay 100`");
         return Ok(());
     }
-    let began = ProcessTime::now();
-    let ((seconds, peak_kb), answer): (_, Vec<String>) = if let [name, n] = &words[..]
-        && name == "memo"
-    {
-        let answer = common::memo(n.parse()?);
-        ((began.elapsed(), peak_kb()), answer.iter().map(f64::to_string).collect())
-    } else {
-        let answer =
-            common::run_or_export(&words.join(" "), std::env::var("EXPORT_DRN").ok().as_deref())?;
-        ((began.elapsed(), peak_kb()), answer.iter().map(ToString::to_string).collect())
-    };
+    let (cpu, wall) = (ProcessTime::now(), Instant::now());
+    let answer = common::run(&words.join(" "))?;
+    let (cpu_s, wall_s, peak_kb) =
+        (cpu.elapsed().as_secs_f64(), wall.elapsed().as_secs_f64(), peak_kb());
+    let answer: Vec<String> = answer.iter().map(ToString::to_string).collect();
     println!(
         "{}",
-        serde_json::json!({ "cpu_s": seconds.as_secs_f64(), "peak_kb": peak_kb, "answer": answer })
+        serde_json::json!({ "cpu_s": cpu_s, "wall_s": wall_s, "peak_kb": peak_kb, "answer": answer })
     );
     Ok(())
 }

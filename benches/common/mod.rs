@@ -7,76 +7,125 @@ pub mod games;
 
 use std::collections::HashMap;
 use std::error::Error;
+use std::fmt::Display;
 
-use whowins::pattern_race::{self, PatternRace, Source};
+use whowins::pattern_race::{PatternRace, Source};
 use whowins::relay::{self, Relay};
-use whowins::{Fraction, Game, Solver};
+use whowins::{Fraction, Game, Solver, Step, dice, from_fn};
 
-type Answer = Result<Vec<Fraction>, Box<dyn Error>>;
+/// The answers are not turned into text until the clock has stopped.
+pub type Answer = Result<Vec<Box<dyn Display>>, Box<dyn Error>>;
 
-/// Runs a workload such as `relay 100` or `patterns @FILE`, from its rules to reduced fractions.
-pub fn run(workload: &str) -> Answer {
-    run_or_export(workload, None)
+pub fn listed<T: Display + 'static>(answers: impl IntoIterator<Item = T>) -> Vec<Box<dyn Display>> {
+    answers.into_iter().map(|answer| Box::new(answer) as _).collect()
 }
 
-/// With a file, the game's chain is written there in DRN, and not solved.
-pub fn run_or_export(workload: &str, file: Option<&str>) -> Answer {
-    let task = Task { export_to: file };
-    let (name, size) = workload.split_once(' ').ok_or("a workload is a name and a size")?;
-    if let Some(file) = size.strip_prefix('@') {
-        return task.race(
-            name,
-            &std::fs::read_to_string(file)?.lines().map(String::from).collect::<Vec<_>>(),
-        );
-    }
-    let size: Vec<u32> = size.split([' ', 'x']).map(str::parse).collect::<Result<_, _>>()?;
-    match (name, &size[..]) {
-        ("relay", &[n]) => task.on(&Relay::even(&[n as usize; 3])?),
-        ("relay_formula", &[n]) => {
-            Ok(relay::win_probabilities(n as usize)?.probabilities().to_vec())
+/// Runs a workload, from its rules to its answers.
+///
+/// A workload is a game and its size, such as `relay 100` or `patterns @FILE`. It may begin with
+/// `twice` (two threads), and then with a question other than the odds: `bounds`, `length`, `total`,
+/// or `export=FILE` to write the chain in DRN.
+pub fn run(workload: &str) -> Answer {
+    let words: Vec<&str> = workload.split(' ').collect();
+    let (threads, words) = words.strip_prefix(&["twice"]).map_or((1, &words[..]), |rest| (2, rest));
+    let solver = Solver::new().threads(threads).max_states(usize::MAX).max_work(u64::MAX);
+    let is_question =
+        |word: &str| ["bounds", "length", "total"].contains(&word) || word.contains('=');
+    match *words {
+        [question, name, ref size @ ..] if is_question(question) => {
+            Task { solver, question }.run(name, size)
         }
-        ("relay_rated", &[n]) => task.on(&Relay::even(&[n as usize; 3])?
-            .with_head_to_head(0, 1, Fraction::new(3, 5))?
-            .with_head_to_head(1, 2, Fraction::new(4, 7))?
-            .with_head_to_head(0, 2, Fraction::new(2, 3))?),
-        ("relay_players", &[n]) => task.on(&rated_players(n.into())?),
-        ("ruin2", &[n]) => task.on(&games::ruin2(n)),
-        ("ruin3", &[a, b, c]) => task.on(&games::ruin3([a, b, c])),
-        ("tennis", &[sets]) => task.on(&games::tennis(sets.try_into()?)),
-        ("risk", &[n]) => task.on(&games::risk(n as i32, n as i32)),
-        ("ring", &[n]) => task.on(&games::ring(n)),
-        ("random_graph", &[n]) => task.on(&games::random_graph(n.into())),
-        ("long_weights", &[side, digits]) => task.on(&games::long_weights(side as i32, digits)),
-        ("band", &[places, reach]) => task.on(&games::band(places as i32, reach as i32)),
-        ("line", &[n]) => task.on(&games::line(n)),
-        ("gauntlet", &[n]) => task.on(&games::gauntlet(n, 2, 1)),
-        (_, &[count, length]) => {
-            task.race(name, &games::random_patterns(count as usize, length as usize))
-        }
-        _ => Err(format!("unknown workload: {workload}").into()),
+        [name, ref size @ ..] => Task { solver, question: "odds" }.run(name, size),
+        [] => Err("a workload is a name and a size".into()),
     }
 }
 
 struct Task<'a> {
-    export_to: Option<&'a str>,
+    solver: Solver,
+    question: &'a str,
 }
 
 impl Task<'_> {
+    fn run(&self, name: &str, size: &[&str]) -> Answer {
+        if let [word] = size {
+            if name == "dice" {
+                return Ok(listed(dice::total(word)?.probabilities().to_vec()));
+            } else if let Some(file) = word.strip_prefix('@') {
+                return self.race(
+                    name,
+                    &std::fs::read_to_string(file)?.lines().map(String::from).collect::<Vec<_>>(),
+                );
+            }
+        }
+        let size: Vec<u32> = size
+            .iter()
+            .flat_map(|word| word.split('x'))
+            .map(str::parse)
+            .collect::<Result<_, _>>()?;
+        match (name, &size[..]) {
+            ("relay", &[n]) => self.on(&Relay::even(&[n as usize; 3])?),
+            ("relay_plain", &[n]) => self.on(&plain_relay(n.try_into()?)),
+            ("relay_formula", &[n]) => {
+                Ok(listed(relay::win_probabilities(n as usize)?.probabilities().to_vec()))
+            }
+            ("relay_rated", &[n]) => self.on(&Relay::even(&[n as usize; 3])?
+                .with_head_to_head(0, 1, Fraction::new(3, 5))?
+                .with_head_to_head(1, 2, Fraction::new(4, 7))?
+                .with_head_to_head(0, 2, Fraction::new(2, 3))?),
+            ("relay_players", &[n]) => self.on(&rated_players(n.into())?),
+            ("memo", &[n]) => Ok(listed([memo(n.try_into()?)])),
+            ("ruin2", &[n]) => self.on(&games::ruin2(n)),
+            ("ruin3", &[a, b, c]) => self.on(&games::ruin3([a, b, c])),
+            ("tennis", &[sets]) => self.on(&games::tennis(sets.try_into()?)),
+            ("risk", &[n]) => self.on(&games::risk(n as i32, n as i32)),
+            ("ring", &[n]) => self.on(&games::ring(n)),
+            ("random_graph", &[n]) => self.on(&games::random_graph(n.into())),
+            ("long_weights", &[side, digits]) => self.on(&games::long_weights(side as i32, digits)),
+            ("band", &[places, reach]) => self.on(&games::band(places as i32, reach as i32)),
+            ("line", &[n]) => self.on(&games::line(n)),
+            ("gauntlet", &[n]) => self.on(&games::gauntlet(n, 2, 1)),
+            ("fan", &[n]) => self.on(&games::fan(n.into())),
+            ("hubs", &[hubs, spokes]) => self.on(&games::hubs(hubs, spokes)),
+            ("haddad_monmege", &[side]) => self.on(&games::haddad_monmege(side as i32)),
+            (_, &[count, length]) => {
+                self.race(name, &games::random_patterns(count as usize, length as usize))
+            }
+            _ => Err(format!("unknown workload: {name} {size:?}").into()),
+        }
+    }
+
     fn on(&self, game: &impl Game) -> Answer {
-        let Some(file) = self.export_to else {
-            return Ok(whowins::solve(game)?.probabilities().to_vec());
-        };
-        std::fs::write(file, Solver::new().explore(game)?.drn().to_string())?;
-        Ok(Vec::new())
+        let chain = || self.solver.explore(game);
+        Ok(match self.question.split_once('=').unwrap_or((self.question, "")) {
+            ("odds", _) => listed(self.solver.solve(game)?.probabilities().to_vec()),
+            ("bounds", _) => {
+                listed(chain()?.odds_bounds(12)?.iter().map(|(_, chance)| chance.clone()))
+            }
+            ("length", _) => listed(chain()?.length()?.mean().cloned()),
+            ("total", _) => listed(chain()?.total(varied_pay())?.mean().cloned()),
+            ("export", file) => {
+                std::fs::write(file, chain()?.drn().to_string()).map(|()| Vec::new())?
+            }
+            (question, _) => return Err(format!("unknown question: {question}").into()),
+        })
     }
 
     fn race(&self, name: &str, patterns: &[String]) -> Answer {
+        let race = PatternRace::new(Source::coin(), patterns)?;
         match name {
-            "patterns" => self.on(&PatternRace::new(Source::coin(), patterns)?),
-            "overlaps" => Ok(pattern_race::odds(patterns)?.probabilities().to_vec()),
+            "patterns" => self.on(&race),
+            "overlaps" => {
+                Ok(listed(race.with_solver(self.solver.clone()).odds()?.probabilities().to_vec()))
+            }
             _ => Err(format!("unknown workload: {name}").into()),
         }
     }
+}
+
+/// Pays from -2 to 4 without a pattern, which gives a total the longest answer that it can have.
+pub fn varied_pay<S>() -> impl FnMut(&S, &S) -> i64 {
+    let mut next = games::random(0);
+    move |_, _| (next() % 7) as i64 - 2
 }
 
 /// Three teams of `n`, all of different strengths.
@@ -87,27 +136,45 @@ pub fn rated_players(n: u64) -> Result<Relay, whowins::Error> {
     )
 }
 
-/// What a programmer would write instead of using this crate: recursion, floats and a hash map.
-pub fn memo(n: u32) -> [f64; 3] {
-    type Memo = HashMap<([u32; 3], usize), [f64; 3]>;
+/// The players that each team has left, and the team that sits out, which it does for good once it
+/// has nobody.
+type Queue = ([u16; 3], u8);
 
-    // `out` sits this game out; a team with nobody left stays out.
-    fn chances(left: [u32; 3], out: usize, memo: &mut Memo) -> [f64; 3] {
-        let playing = [(out + 1) % 3, (out + 2) % 3];
-        if playing.iter().any(|&team| left[team] == 0) {
-            return left.map(|players| f64::from(players.min(1)));
-        }
-        if let Some(&known) = memo.get(&(left, out)) {
+/// The two positions that can follow, or the team that has won.
+#[inline]
+fn after_a_game((left, out): Queue) -> Result<[Queue; 2], usize> {
+    let (first, second) = ((out + 1) % 3, (out + 2) % 3);
+    let lose = |loser: u8| {
+        let mut after = left;
+        after[usize::from(loser)] -= 1;
+        (after, if left[usize::from(out)] > 0 { loser } else { out })
+    };
+    match (left[usize::from(first)], left[usize::from(second)]) {
+        (0, _) => Err(second.into()),
+        (_, 0) => Err(first.into()),
+        _ => Ok([lose(first), lose(second)]),
+    }
+}
+
+/// The relay as a user would write it, without levels.
+pub fn plain_relay(n: u16) -> impl Game<Outcome = usize> {
+    from_fn(([n; 3], 2), |&queue| after_a_game(queue).map_or_else(Step::end, Step::uniform))
+}
+
+/// What a programmer would write instead of using this crate: recursion, floats and a hash map. It
+/// finds just one chance, that of the team with the bye.
+pub fn memo(n: u16) -> f64 {
+    fn chance(queue: Queue, memo: &mut HashMap<Queue, f64>) -> f64 {
+        let next = match after_a_game(queue) {
+            Ok(next) => next,
+            Err(winner) => return f64::from(winner == 2),
+        };
+        if let Some(&known) = memo.get(&queue) {
             return known;
         }
-        let [a, b] = playing.map(|loser| {
-            let mut after = left;
-            after[loser] -= 1;
-            chances(after, if left[out] > 0 { loser } else { out }, memo)
-        });
-        let mean = [0, 1, 2].map(|team| f64::midpoint(a[team], b[team]));
-        memo.insert((left, out), mean);
+        let mean = f64::midpoint(chance(next[0], memo), chance(next[1], memo));
+        memo.insert(queue, mean);
         mean
     }
-    chances([n; 3], 2, &mut Memo::new())
+    chance(([n; 3], 2), &mut HashMap::new())
 }
