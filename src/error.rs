@@ -187,6 +187,17 @@ impl Error {
         self
     }
 
+    /// Replaces a refusal's advice, for a caller who never sees the game behind the question.
+    pub(crate) fn advising_instead(mut self, words: &str) -> Self {
+        if let Self::TooManyStates { advice, .. }
+        | Self::TooMuchMemory { advice, .. }
+        | Self::TooMuchWork { advice, .. } = &mut self
+        {
+            words.clone_into(advice);
+        }
+        self
+    }
+
     pub(crate) fn question(reason: impl Into<String>) -> Self {
         Self::InvalidQuestion { reason: reason.into() }
     }

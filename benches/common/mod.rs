@@ -65,6 +65,9 @@ impl Task<'_> {
         match (name, &size[..]) {
             ("relay", &[n]) => self.on(&Relay::even(&[n as usize; 3])?),
             ("relay_plain", &[n]) => self.on(&plain_relay(n.try_into()?)),
+            ("relay_levels", &[n]) => self.on(&plain_relay_by_level(n.try_into()?)),
+            ("forecast", &[n]) => self.forecast(Relay::even(&[n as usize; 3])?),
+            ("forecast_elo", &[n]) => self.forecast(elo_players(n)?),
             ("relay_formula", &[n]) => {
                 Ok(listed(relay::win_probabilities(n as usize)?.probabilities().to_vec()))
             }
@@ -110,6 +113,11 @@ impl Task<'_> {
         })
     }
 
+    fn forecast(&self, relay: Relay) -> Answer {
+        let forecast = relay.with_solver(self.solver.clone()).forecast()?;
+        Ok(listed(forecast.title().probabilities().to_vec()))
+    }
+
     fn race(&self, name: &str, patterns: &[String]) -> Answer {
         let race = PatternRace::new(Source::coin(), patterns)?;
         match name {
@@ -136,6 +144,12 @@ pub fn rated_players(n: u64) -> Result<Relay, whowins::Error> {
     )
 }
 
+/// Three teams of `n`, all of different Elo ratings.
+pub fn elo_players(n: u32) -> Result<Relay, whowins::Error> {
+    let team = |lowest| (0..n).map(|i| f64::from(lowest + 13 * i + i * i / 3)).collect::<Vec<_>>();
+    Relay::elo(&[3560, 3420, 3621].map(team))
+}
+
 /// The players that each team has left, and the team that sits out, which it does for good once it
 /// has nobody.
 type Queue = ([u16; 3], u8);
@@ -159,6 +173,12 @@ fn after_a_game((left, out): Queue) -> Result<[Queue; 2], usize> {
 /// The relay as a user would write it, without levels.
 pub fn plain_relay(n: u16) -> impl Game<Outcome = usize> {
     from_fn(([n; 3], 2), |&queue| after_a_game(queue).map_or_else(Step::end, Step::uniform))
+}
+
+/// The same, with the players who are out as its level.
+pub fn plain_relay_by_level(n: u16) -> impl Game<Outcome = usize> {
+    from_fn(([n; 3], 2), |&queue| after_a_game(queue).map_or_else(Step::end, Step::uniform))
+        .with_level(move |(left, _)| left.iter().map(|&left| u64::from(n - left)).sum())
 }
 
 /// What a programmer would write instead of using this crate: recursion, floats and a hash map. It

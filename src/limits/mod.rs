@@ -1,5 +1,6 @@
 //! What a question may cost, and the one place where the engines report what it does cost.
 
+mod batches;
 mod cutoffs;
 mod memory;
 mod meter;
@@ -10,6 +11,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+pub(crate) use batches::in_batches;
 pub(crate) use cutoffs::Cutoffs;
 pub(crate) use memory::{Held, bytes_of};
 pub(crate) use meter::Meter;

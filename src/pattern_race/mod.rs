@@ -20,7 +20,6 @@
 
 mod alphabet;
 mod automaton;
-pub(crate) mod batches;
 mod history;
 mod openings;
 mod overlaps;

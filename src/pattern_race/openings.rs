@@ -6,12 +6,11 @@ use dashu_int::UBig;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::batches::in_batches;
 use super::source::{Symbol, Weights};
 use super::strategy::Strategy;
 use crate::answer::Best;
 use crate::error::Error;
-use crate::limits::Meter;
+use crate::limits::{Meter, in_batches};
 use crate::number::Fraction;
 
 /// The openings that are looked at to foresee how many tie for best, if there are many times more.

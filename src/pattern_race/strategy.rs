@@ -4,7 +4,6 @@ use std::borrow::Borrow;
 use std::ops::ControlFlow::Continue;
 
 use super::automaton::Automaton;
-use super::batches::in_batches;
 use super::overlaps;
 use super::pattern::Pattern;
 use super::race::PatternRace;
@@ -12,7 +11,7 @@ use super::source::Source;
 use super::table::Table;
 use crate::answer::Best;
 use crate::error::Error;
-use crate::limits::{Meter, bytes_of};
+use crate::limits::{Meter, bytes_of, in_batches};
 use crate::number::Fraction;
 use crate::solver::Solver;
 

@@ -1,15 +1,82 @@
-//! The search for a team's best order of play.
+//! A team's order of play: setting it, and the search for the best.
+
+use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
 
 use super::matchups::Side;
-use super::{Entrant, Relay};
+use super::{ADVICE, Entrant, Player, Relay};
 use crate::answer::Best;
 use crate::error::Error;
+use crate::limits::{bytes_of, in_batches};
+
+/// A line-up is listed as far as the last player who has moved, so that must be within reach.
+const FURTHEST_MOVE: usize = 1 << 24;
 
 impl Relay {
+    /// Sets the order in which a team's players come on: all of their numbers, the first to play first.
+    ///
+    /// # Errors
+    ///
+    /// If the team is unknown, a player is missing or repeated, or the results so far do not fit.
+    pub fn with_lineup(mut self, team: impl Entrant, order: &[usize]) -> Result<Self, Error> {
+        let team = self.team(team)?;
+        let mut sorted = order.to_vec();
+        sorted.sort_unstable();
+        if !sorted.into_iter().eq(0..self.sizes[team]) {
+            let (who, size) = (self.in_message(Side::Team(team)), self.sizes[team]);
+            return Err(Error::relay(format!(
+                "a line-up for {who} must have each number below {size} exactly once"
+            )));
+        }
+        order.clone_into(self.lineup_mut(team));
+        Arc::make_mut(&mut self.announced).remove(&team);
+        self.replayed()
+    }
+
+    /// Names the player whom a team sends on next. The rest keep their order, and all their numbers.
+    ///
+    /// ```
+    /// use whowins::relay::{Player, Relay};
+    ///
+    /// let cup = Relay::even(&[3, 3])?.with_player_names(0, &["Ash", "Elm", "Oak"])?;
+    /// let now = cup.with_next_player("Oak")?.after_game(1, "Oak")?;
+    /// assert_eq!(now.players_left(0)?.map(Player::number).collect::<Vec<_>>(), [0, 1]);
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If that is not a player, the player is out, or another of the team is on.
+    pub fn with_next_player(mut self, player: impl Entrant) -> Result<Self, Error> {
+        let side = self.side(&player)?;
+        let refusal = |reason: &str| {
+            Error::relay(format!("{} cannot be the next player: {reason}", self.in_message(side)))
+        };
+        let Side::Player(player) = side else { return Err(refusal("that is a team")) };
+        let team = player.team;
+        let (next, place) = (self.next_place(team), self.place_of(player));
+        if place < next {
+            return Err(refusal("they are out"));
+        }
+        if place > next {
+            if let Some(on) = self.player_on(team) {
+                return Err(refusal(&format!("{} is still on", self.in_message(Side::Player(on)))));
+            }
+            if place >= FURTHEST_MOVE {
+                return Err(refusal(&format!("only a team's first {FURTHEST_MOVE} can be moved")));
+            }
+            let order = self.lineup_mut(team);
+            order.extend(order.len()..=place);
+            order[next..=place].rotate_right(1);
+        }
+        Arc::make_mut(&mut self.announced).insert(team, player);
+        Ok(self)
+    }
+
     /// The orders of play that give a team its best chance of the title, if the others keep theirs.
     ///
     /// Each is a whole line-up, ready for [`with_lineup`](Self::with_lineup); players who have
-    /// already played keep their places. All orders are tried, and the default
+    /// already played, or been named as next, keep their places. All orders are tried, and the default
     /// [`max_candidates`](crate::Solver::max_candidates) admits nine players still to play.
     ///
     /// ```
@@ -26,17 +93,11 @@ impl Relay {
     /// If the team is unknown, or a limit is passed; see [`with_solver`](Self::with_solver).
     pub fn best_lineups(&self, team: impl Entrant) -> Result<Best<Vec<usize>>, Error> {
         let team = self.team(team)?;
-        let mut appearances: Vec<_> = self
-            .history
-            .iter()
-            .flat_map(|bout| bout.players)
-            .filter(|player| player.team == team)
-            .collect();
-        appearances.dedup();
-        let (size, fixed) = (self.sizes[team], appearances.len());
+        let size = self.sizes[team];
+        let fixed = self.next_place(team) + usize::from(self.committed_player(team).is_some());
         let orders = (1..=(size - fixed) as u64).try_fold(1, u64::checked_mul);
         let meter = self.solver.meter();
-        let stage = meter.search(orders, || {
+        let _stage = meter.search(orders, || {
             format!(
                 "orders of the {} players of {} who have yet to play",
                 size - fixed,
@@ -44,20 +105,51 @@ impl Relay {
             )
         })?;
 
-        let mut order: Vec<usize> =
+        let mut first: Vec<usize> =
             (0..size).map(|place| self.player_in_place(team, place).number).collect();
-        order[fixed..].sort_unstable();
-        let (mut trial, position) = (self.clone(), self.position());
-        let (mut best, mut memory) = (Best::none_yet(), meter.hold(0)?);
-        loop {
-            trial.set_lineup(team, &order);
-            best.consider(trial.odds_at(&position, &meter)?[team].clone(), || order.clone());
-            memory.resize(best.choices().len() as u64 * (64 + 8 * size as u64))?;
-            stage.advance_evenly()?;
-            if !next_permutation(&mut order[fixed..]) {
-                return Ok(best);
-            }
-        }
+        first[fixed..].sort_unstable();
+        let next = |order: &Vec<usize>| {
+            let mut order = order.clone();
+            next_permutation(&mut order[fixed..]).then_some(order)
+        };
+        let position = self.position();
+        let (mut best, mut memory) = (Best::none_yet(), meter.memory());
+        let bytes_per_order = bytes_of::<Vec<usize>>(1) + bytes_of::<usize>(size);
+        in_batches(
+            std::iter::successors(Some(first), next),
+            orders.unwrap_or(u64::MAX),
+            &meter,
+            |order, meter| {
+                let mut trial = self.clone();
+                order.clone_into(trial.lineup_mut(team));
+                Ok(trial.odds_at(&position, meter)?[team].clone())
+            },
+            |order, chance| {
+                best.consider(chance, || order);
+                memory.resize(best.choices().len() as u64 * bytes_per_order).map(Continue)
+            },
+        )
+        .map_err(|error| error.advising_instead(ADVICE))?;
+        Ok(best)
+    }
+
+    /// The player who is on for a team, or whom it has named to come on next.
+    pub(super) fn committed_player(&self, team: usize) -> Option<Player> {
+        let place = Some(self.next_place(team)).filter(|&place| place < self.sizes[team])?;
+        let next = self.player_in_place(team, place);
+        self.player_on(team).or(self.announced.get(&team).copied().filter(|&named| named == next))
+    }
+
+    /// The number of teammates who come on before a player.
+    pub(super) fn place_of(&self, player: Player) -> usize {
+        let order = self.lineups.get(player.team).map_or(&[][..], Vec::as_slice);
+        order.iter().position(|&number| number == player.number).unwrap_or(player.number)
+    }
+
+    fn lineup_mut(&mut self, team: usize) -> &mut Vec<usize> {
+        let lineups = Arc::make_mut(&mut self.lineups);
+        lineups.resize(self.sizes.len(), Vec::new());
+        &mut lineups[team]
     }
 }
 

@@ -1,7 +1,7 @@
 //! A tournament under way: taking in results, and reading back where things stand.
 
+use super::history::{Bout, Verdict};
 use super::matchups::Side;
-use super::rules::{Bout, Verdict};
 use super::{Entrant, Player, Relay};
 use crate::error::Error;
 use crate::text;
@@ -46,7 +46,8 @@ impl Relay {
     ///
     /// # Errors
     ///
-    /// If either is unknown or was not playing, or the tournament is over.
+    /// If either is unknown or was not playing, or the tournament is over. A player who came on out
+    /// of the listed order needs [`with_next_player`](Self::with_next_player) first.
     pub fn after_game(&self, winner: impl Entrant, loser: impl Entrant) -> Result<Self, Error> {
         let mut relay = self.clone();
         relay.record(Report::Beat(self.side(&winner)?, self.side(&loser)?))?;
@@ -75,7 +76,8 @@ impl Relay {
     /// or the bye is still to be drawn.
     #[must_use]
     pub fn next_game(&self) -> Option<[Player; 2]> {
-        let [first, second] = self.position().seats().first_chunk()?.map(|seat| self.player(seat));
+        let [first, second] =
+            self.seating.seats(&self.position()).first_chunk()?.map(|seat| self.player(seat));
         let second_stayed_on = self.streak().is_some_and(|(holder, _)| holder == second);
         Some(if second_stayed_on { [second, first] } else { [first, second] })
     }
@@ -90,22 +92,29 @@ impl Relay {
         team: impl Entrant,
     ) -> Result<impl ExactSizeIterator<Item = Player>, Error> {
         let team = self.team(team)?;
-        let out = self
-            .history
-            .iter()
-            .flat_map(Bout::knocked_out)
-            .filter(|player| player.team == team)
-            .count();
-        Ok((out..self.sizes[team]).map(move |place| self.player_in_place(team, place)))
+        let places = self.next_place(team)..self.sizes[team];
+        Ok(places.map(move |place| self.player_in_place(team, place)))
+    }
+
+    /// The number of a team's players who are out.
+    pub(super) fn next_place(&self, team: usize) -> usize {
+        let Some(last) = self.history.last() else { return 0 };
+        let mut seats =
+            self.seating.seats(&last.after).into_iter().map(|seat| self.seating.read(seat));
+        self.sizes[team] - seats.find(|&(seated, _)| seated == team).map_or(0, |(_, left)| left)
+    }
+
+    /// The team's player who has played and is not out.
+    pub(super) fn player_on(&self, team: usize) -> Option<Player> {
+        let last = self.history.last()?;
+        let mut players = last.players.into_iter();
+        players.find(|player| player.team == team && !last.knocked_out().contains(player))
     }
 
     /// The player who has stayed on, and their wins in a row. A replayed draw does not end a streak.
     #[must_use]
     pub fn streak(&self) -> Option<(Player, usize)> {
-        let bouts = self.history.iter().rev().filter(|bout| bout.verdict != Verdict::Replayed);
-        let mut winners = bouts.map(Bout::winner);
-        let holder = winners.next()??;
-        Some((holder, 1 + winners.take_while(|&winner| winner == Some(holder)).count()))
+        self.history.streak()
     }
 
     /// The team that has won the title, once the tournament is over.
@@ -116,7 +125,7 @@ impl Relay {
 
     /// Takes the results in again, after a change to the rules.
     pub(super) fn replayed(mut self) -> Result<Self, Error> {
-        for bout in std::mem::take(&mut self.history) {
+        for bout in std::mem::take(&mut self.history).bouts() {
             let [first, second] = bout.players.map(Side::Player);
             self.record(if bout.winner().is_some() {
                 Report::Beat(first, second)
@@ -141,6 +150,13 @@ impl Relay {
         Ok(())
     }
 
+    /// Whether this is a player who is not next, but whose team is free to send them.
+    fn could_come_on(&self, side: Side) -> bool {
+        let Side::Player(player) = side else { return false };
+        self.player_on(player.team).is_none()
+            && self.place_of(player) > self.next_place(player.team)
+    }
+
     fn refusal(&self, report: Report, ambiguous: bool) -> Error {
         let claim = match report {
             Report::Won(winner) => format!("{} cannot have won", self.in_message(winner)),
@@ -158,6 +174,14 @@ impl Relay {
                 | Report::Beat(Side::Team(_), Side::Team(_))
                 | Report::Drew(Side::Team(_), Side::Team(_))
         );
+        let advice = match report {
+            Report::Beat(a, b) | Report::Drew(a, b)
+                if self.could_come_on(a) || self.could_come_on(b) =>
+            {
+                "; name a player who came on out of order with `with_next_player`"
+            }
+            _ => "",
+        };
         Error::relay(match (self.winner(), self.next_game()) {
             (Some(champion), _) => {
                 let champion = self.in_message(Side::Team(champion));
@@ -168,14 +192,14 @@ impl Relay {
                     if by_player { self.names.player(player) } else { self.names.with_team(player) }
                 };
                 let [a, b] = players.map(|player| text::excerpt(&words(player)));
-                format!("{claim} game {game}: it was between {a} and {b}")
+                format!("{claim} game {game}: it was between {a} and {b}{advice}")
             }
             _ if ambiguous => {
                 "the bye is drawn by lot, so game 1 needs its loser too; give it with `after_game`"
                     .into()
             }
             _ => format!(
-                "{claim} game {game}: it was between the first players of two different teams"
+                "{claim} game {game}: it was between the first players of two different teams{advice}"
             ),
         })
     }

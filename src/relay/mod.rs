@@ -20,25 +20,34 @@
 mod closed_form;
 mod elo;
 mod forecast;
+mod game;
+mod history;
 mod lineup;
 mod live;
 mod matchups;
 mod names;
+mod picks;
 mod queue;
 mod rules;
 mod setup;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use dashu_int::UBig;
 
 pub use forecast::{Forecast, PlayerForecast, Scenario};
 pub use names::Entrant;
+pub use picks::{Picks, PicksPosition, Rivals};
 pub use queue::Position;
 pub use rules::DrawRule;
 
+use game::Resumed;
+use history::History;
 use matchups::Matchups;
 use names::Names;
 use queue::Seating;
-use rules::{Bout, Opening};
+use rules::Opening;
 
 use crate::answer::{self, Odds};
 use crate::chain::odds_of;
@@ -47,8 +56,11 @@ use crate::limits::Meter;
 use crate::number::Fraction;
 use crate::solver::Solver;
 
-/// The most players a side for [`win_probabilities`], which then takes a few seconds.
+/// The most players a side for [`win_probabilities`], which then takes about a second.
 const MAX_EQUAL_TEAMS: usize = 100_000;
+
+const ADVICE: &str =
+    "a relay takes its solver from `Relay::with_solver`; `simulate` plays one of any size";
 
 /// The title chances of three teams of `n` players, when every game is even.
 ///
@@ -106,16 +118,22 @@ impl Player {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Relay {
-    sizes: Vec<usize>,
+    // What grows with the players or the games is shared, so that each result costs little.
+    sizes: Arc<[usize]>,
+    players: u64,
     seating: Seating,
-    /// For each team, its players' numbers in playing order; empty for the order as listed.
-    lineups: Vec<Vec<usize>>,
-    matchups: Matchups,
+    /// For each team, its first players' numbers in playing order. The rest are as listed.
+    lineups: Arc<Vec<Vec<usize>>>,
+    /// The player whom each team last named with `with_next_player`.
+    announced: Arc<BTreeMap<usize, Player>>,
+    matchups: Arc<Matchups>,
+    /// Whether every game is even and none is drawn, which each step asks.
+    is_coin_toss: bool,
     draw_chance: Fraction,
     draw_rule: DrawRule,
     opening: Opening,
-    names: Names,
-    history: Vec<Bout>,
+    names: Arc<Names>,
+    history: History,
     solver: Solver,
 }
 
@@ -129,14 +147,17 @@ impl Relay {
     pub fn even(sizes: &[usize]) -> Result<Self, Error> {
         Ok(Self {
             seating: Seating::new(sizes)?,
-            sizes: sizes.to_vec(),
-            lineups: Vec::new(),
-            matchups: Matchups::default(),
+            sizes: sizes.into(),
+            players: sizes.iter().map(|&size| size as u64).sum(),
+            lineups: Arc::default(),
+            announced: Arc::default(),
+            matchups: Arc::default(),
+            is_coin_toss: true,
             draw_chance: Fraction::zero(),
             draw_rule: DrawRule::Replay,
             opening: Opening::AsListed,
-            names: Names::default(),
-            history: Vec::new(),
+            names: Arc::default(),
+            history: History::default(),
             solver: Solver::new(),
         })
     }
@@ -187,7 +208,7 @@ impl Relay {
 
     fn of_strengths(strengths: Vec<Vec<UBig>>) -> Result<Self, Error> {
         let even = Self::even(&strengths.iter().map(Vec::len).collect::<Vec<_>>())?;
-        Ok(Self { matchups: Matchups::rated(strengths), ..even })
+        Ok(Self { matchups: Arc::new(Matchups::rated(strengths)), is_coin_toss: false, ..even })
     }
 
     /// Each team's chance of the title from here.
@@ -199,10 +220,12 @@ impl Relay {
     /// If a limit is passed; see [`with_solver`](Self::with_solver).
     pub fn odds(&self) -> Result<Odds, Error> {
         self.odds_at(&self.position(), &self.solver.meter())
+            .map_err(|error| error.advising_instead(ADVICE))
     }
 
     fn odds_at(&self, position: &Position, meter: &Meter) -> Result<Odds, Error> {
-        let seats: Vec<_> = position.seats().iter().map(|&seat| self.seating.read(seat)).collect();
+        let seats: Vec<_> =
+            self.seating.seats(position).iter().map(|&seat| self.seating.read(seat)).collect();
         let even = self.matchups.is_even() && self.draw_rule == DrawRule::Replay;
         match seats[..] {
             [(first, n), (second, m), (bye, k)]
@@ -214,7 +237,7 @@ impl Relay {
                 chances[second] = chances[first].clone();
                 Ok(answer::listed_odds(self, chances))
             }
-            _ => odds_of(&rules::Resumed { relay: self, start: position }, meter),
+            _ => odds_of(&Resumed { relay: self, start: position }, meter),
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::Player;
+use sealed::Reference;
+
 use super::matchups::Side;
+use super::{Player, Relay};
 use crate::error::Error;
 use crate::text;
 
@@ -136,5 +138,51 @@ impl Names {
             Some(name) => format!("{name} ({})", self.team(player.team)),
             None => self.team(player.team),
         }
+    }
+}
+
+impl Relay {
+    /// The name of a team or a player, or a description by number if it has none.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such team or player.
+    pub fn name(&self, entrant: impl Entrant) -> Result<String, Error> {
+        Ok(self.names.side(self.side(&entrant)?))
+    }
+
+    /// The number of a team, or of a player's team.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such team or player.
+    pub fn team(&self, entrant: impl Entrant) -> Result<usize, Error> {
+        self.side(&entrant).map(Side::team)
+    }
+
+    pub(super) fn side(&self, entrant: &impl Entrant) -> Result<Side, Error> {
+        let side = match entrant.reference() {
+            Reference::Name(name) => return self.names.find(name),
+            Reference::Team(team) => Side::Team(team),
+            Reference::Player(player) => Side::Player(player),
+        };
+        match (self.sizes.get(side.team()), side) {
+            (None, _) => Err(Error::relay(format!(
+                "there is no team {}; the teams are 0 to {}",
+                side.team(),
+                self.sizes.len() - 1
+            ))),
+            (Some(&size), Side::Player(Player { team, number })) if number >= size => {
+                let who = self.in_message(Side::Team(team));
+                Err(Error::relay(format!(
+                    "{who} has no player {number}; it has {size}, numbered from 0"
+                )))
+            }
+            _ => Ok(side),
+        }
+    }
+
+    pub(super) fn in_message(&self, side: Side) -> String {
+        text::excerpt(&self.names.side(side))
     }
 }

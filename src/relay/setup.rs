@@ -1,7 +1,10 @@
-//! The settings of a relay: names, head-to-head chances, draws, the opening and line-ups.
+//! The settings of a relay: names, head-to-head chances, draws and the opening.
+
+use std::sync::Arc;
+
+use num_traits::Zero;
 
 use super::matchups::Side;
-use super::names::sealed::Reference;
 use super::rules::Opening;
 use super::{DrawRule, Entrant, Player, Relay};
 use crate::error::Error;
@@ -23,7 +26,8 @@ impl Relay {
                 names.len()
             )));
         }
-        self.names.assign(&(0..names.len()).map(Side::Team).collect::<Vec<_>>(), names)?;
+        Arc::make_mut(&mut self.names)
+            .assign(&(0..names.len()).map(Side::Team).collect::<Vec<_>>(), names)?;
         Ok(self)
     }
 
@@ -47,7 +51,7 @@ impl Relay {
         }
         let players: Vec<Side> =
             (0..names.len()).map(|number| Side::Player(Player { team, number })).collect();
-        self.names.assign(&players, names)?;
+        Arc::make_mut(&mut self.names).assign(&players, names)?;
         Ok(self)
     }
 
@@ -87,8 +91,8 @@ impl Relay {
         } else if matches!(sides[0], Side::Team(_)) != matches!(sides[1], Side::Team(_)) {
             "give two teams or two players, not one of each".into()
         } else {
-            match self.matchups.set(sides, &chance) {
-                Ok(()) => return Ok(self),
+            match Arc::make_mut(&mut self.matchups).set(sides, &chance) {
+                Ok(()) => return Ok(Self { is_coin_toss: false, ..self }),
                 Err(earlier) => format!(
                     "that contradicts an earlier chance, which makes it {}",
                     shown(&earlier)
@@ -112,6 +116,7 @@ impl Relay {
                 "the chance of a draw must be at least 0 and less than 1, not {chance}"
             )));
         }
+        self.is_coin_toss = self.matchups.is_even() && chance.is_zero();
         (self.draw_chance, self.draw_rule) = (chance, rule);
         self.replayed()
     }
@@ -156,78 +161,10 @@ impl Relay {
         self.replayed()
     }
 
-    /// Sets the order in which a team's players come on: all of their numbers, the first to play first.
-    ///
-    /// # Errors
-    ///
-    /// If the team is unknown, a player is missing or repeated, or the results so far do not fit.
-    pub fn with_lineup(mut self, team: impl Entrant, order: &[usize]) -> Result<Self, Error> {
-        let team = self.team(team)?;
-        let mut sorted = order.to_vec();
-        sorted.sort_unstable();
-        if !sorted.into_iter().eq(0..self.sizes[team]) {
-            let (who, size) = (self.in_message(Side::Team(team)), self.sizes[team]);
-            return Err(Error::relay(format!(
-                "a line-up for {who} must have each number below {size} exactly once"
-            )));
-        }
-        self.set_lineup(team, order);
-        self.replayed()
-    }
-
     /// Runs [`odds`](Self::odds), [`forecast`](Self::forecast) and
     /// [`best_lineups`](Self::best_lineups) under this solver's limits and progress callback.
     pub fn with_solver(self, solver: Solver) -> Self {
         Self { solver, ..self }
-    }
-
-    /// The name of a team or a player, or a description by number if it has none.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such team or player.
-    pub fn name(&self, entrant: impl Entrant) -> Result<String, Error> {
-        Ok(self.names.side(self.side(&entrant)?))
-    }
-
-    /// The number of a team, or of a player's team.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such team or player.
-    pub fn team(&self, entrant: impl Entrant) -> Result<usize, Error> {
-        self.side(&entrant).map(Side::team)
-    }
-
-    pub(super) fn side(&self, entrant: &impl Entrant) -> Result<Side, Error> {
-        let side = match entrant.reference() {
-            Reference::Name(name) => return self.names.find(name),
-            Reference::Team(team) => Side::Team(team),
-            Reference::Player(player) => Side::Player(player),
-        };
-        match (self.sizes.get(side.team()), side) {
-            (None, _) => Err(Error::relay(format!(
-                "there is no team {}; the teams are 0 to {}",
-                side.team(),
-                self.sizes.len() - 1
-            ))),
-            (Some(&size), Side::Player(Player { team, number })) if number >= size => {
-                let who = self.in_message(Side::Team(team));
-                Err(Error::relay(format!(
-                    "{who} has no player {number}; it has {size}, numbered from 0"
-                )))
-            }
-            _ => Ok(side),
-        }
-    }
-
-    pub(super) fn in_message(&self, side: Side) -> String {
-        text::excerpt(&self.names.side(side))
-    }
-
-    pub(super) fn set_lineup(&mut self, team: usize, order: &[usize]) {
-        self.lineups.resize(self.sizes.len(), Vec::new());
-        order.clone_into(&mut self.lineups[team]);
     }
 
     fn teams_with_players(&self) -> usize {

@@ -333,3 +333,16 @@ fn pattern_races() -> Result<(), Error> {
     assert_eq!(solve(&dealt)?[()], Fraction::one());
     Ok(())
 }
+
+#[test]
+fn relay_picks() -> Result<(), Error> {
+    use whowins::relay::{Picks, PicksPosition, Rivals};
+
+    let cup: Relay = Relay::even(&[2, 1])?.with_next_player(Player::new(0, 1))?;
+    for rivals in [Rivals::InOrder, Rivals::United] {
+        let picks: Picks = cup.picks(0, rivals)?;
+        let _: PicksPosition = picks.start();
+        assert_eq!(solve(&picks)?, cup.odds()?);
+    }
+    Ok(())
+}

@@ -2,12 +2,12 @@
 
 use num_traits::Signed;
 use serde_json::Value;
-use whowins::relay::{self, DrawRule, Relay};
-use whowins::{Fraction, Odds, Solver, Step, from_fn, solve};
+use whowins::relay::{self, DrawRule, Forecast, PlayerForecast, Relay};
+use whowins::{Error, Fraction, Odds, Solver, Step, from_fn, solve};
 
 use crate::fraction;
 use crate::json::{self, entries, exact, read, text};
-use crate::relay_paths::{self, Plain};
+use crate::relay_paths::{self, Path, Plain};
 
 fn case(id: &str) -> Value {
     json::cases(include_str!("../data/relay.json"))
@@ -31,125 +31,149 @@ fn assert_distribution<O: Ord>(odds: &Odds<O>, expected: &Value, outcome: impl F
     }
 }
 
-#[allow(clippy::too_many_lines, reason = "one short arm for each figure in the file")]
-fn check_figure(name: &str, expected: &Value, input: &Value) {
-    let strengths: Vec<Vec<u64>> = read(&input["strengths"]);
-    let history: Vec<[usize; 2]> = input.get("history_winner_loser").map(read).unwrap_or_default();
-    let winners: Vec<usize> = history.iter().map(|&[winner, _]| winner).collect();
-    let mut relay = Relay::rated(&strengths).unwrap();
-    if let Some(chance) = input.get("draw_chance") {
-        relay = relay.with_draws(exact(chance), DrawRule::BothOut).unwrap();
+/// The input of a case, and the relay that it describes.
+struct Setup {
+    strengths: Vec<Vec<u64>>,
+    winners: Vec<usize>,
+    relay: Relay,
+}
+
+impl Setup {
+    fn new(input: &Value) -> Self {
+        let strengths: Vec<Vec<u64>> = read(&input["strengths"]);
+        let history: Vec<[usize; 2]> =
+            input.get("history_winner_loser").map(read).unwrap_or_default();
+        let mut relay = Relay::rated(&strengths).unwrap();
+        if let Some(chance) = input.get("draw_chance") {
+            relay = relay.with_draws(exact(chance), DrawRule::BothOut).unwrap();
+        }
+        for &[winner, loser] in &history {
+            relay = relay.after_game(winner, loser).unwrap();
+        }
+        Self { strengths, winners: history.iter().map(|&[winner, _]| winner).collect(), relay }
     }
-    let relay = history
-        .iter()
-        .fold(relay, |relay, &[winner, loser]| relay.after_game(winner, loser).unwrap());
-    let (forecast, teams) = (|| relay.forecast().unwrap(), 0..strengths.len());
-    let team_0 = |relay: Result<Relay, _>| relay.unwrap().odds().unwrap()[0].clone();
-    let paths = || {
-        relay_paths::paths(&Plain { strengths: strengths.clone(), ..Plain::default() }, &winners)
-    };
-    let chance_of = |event: fn(&[usize]) -> bool| {
-        let wins_by_place = |path: &relay_paths::Path| {
-            path.order()
-                .iter()
-                .map(|&team| path.wins[team].iter().flatten().sum())
-                .collect::<Vec<_>>()
+
+    fn forecast(&self) -> Forecast {
+        self.relay.forecast().unwrap()
+    }
+
+    /// A figure that is one number.
+    fn number(&self, name: &str) -> Option<Fraction> {
+        Some(match name {
+            "team0" | "as_listed" => team_0(Ok(self.relay.clone())),
+            "team0_reversed" => team_0(self.relay.clone().with_lineup(0, &[1, 0])),
+            "team0_if_it_wins_game1" => team_0(self.relay.after(&[0])),
+            "team0_if_it_loses_game1" => team_0(self.relay.after(&[1])),
+            "mean_total_games" => self.mean_games(),
+            // These three hold the path oracle itself to the reference.
+            "paths" => self.paths().len().into(),
+            "champion_has_fewer_wins_than_a_rival" => {
+                self.chance_of(|wins| wins.iter().any(|&rival| rival > wins[0]))
+            }
+            "third_has_more_wins_than_second" => self.chance_of(|wins| wins[2] > wins[1]),
+            _ => return None,
+        })
+    }
+
+    /// A figure that has a number for each team.
+    fn by_team(&self, name: &str) -> Option<Vec<Fraction>> {
+        Some(match name {
+            "win" | "win_for_integer_strengths" => {
+                assert_eq!(self.relay.odds(), solve(&self.relay));
+                titles(&self.relay)
+            }
+            "even_games_win" => {
+                titles(&Relay::even(&[5; 3]).unwrap().after(&self.winners).unwrap())
+            }
+            "anchor_plays" => {
+                let anchor = |team: &[PlayerForecast]| team.last().unwrap().plays().clone();
+                self.forecast().players().chunks(self.strengths[0].len()).map(anchor).collect()
+            }
+            "mean_bonus_units" => {
+                let forecast = self.forecast();
+                (0..).map_while(|team| forecast.expected_prize(team)).collect()
+            }
+            "if_holder_wins_next" => self.titles_if_holder(true),
+            "if_holder_loses_next" => self.titles_if_holder(false),
+            _ => return None,
+        })
+    }
+
+    fn mean_games(&self) -> Fraction {
+        let mean = self.forecast().games().expected(|&games| games);
+        let to_come = Solver::new().explore(&self.relay).unwrap().length().unwrap();
+        assert_eq!(to_come.mean().unwrap() + Fraction::from(self.winners.len()), mean);
+        mean
+    }
+
+    fn titles_if_holder(&self, wins: bool) -> Vec<Fraction> {
+        let (holder, forecast) = (self.relay.streak().unwrap().0, self.forecast());
+        let mut scenarios = forecast.next_game().iter();
+        let scenario = scenarios.find(|next| (next.winner() == Some(holder)) == wins);
+        scenario.unwrap().title().probabilities().to_vec()
+    }
+
+    fn paths(&self) -> Vec<Path> {
+        let plain = Plain { strengths: self.strengths.clone(), ..Plain::default() };
+        relay_paths::paths(&plain, &self.winners)
+    }
+
+    /// The chance of an event in the teams' numbers of wins, from first place to last.
+    fn chance_of(&self, event: fn(&[usize]) -> bool) -> Fraction {
+        let holds = |path: &Path| {
+            let wins = |team: usize| path.wins[team].iter().flatten().sum();
+            event(&path.order().into_iter().map(wins).collect::<Vec<_>>())
         };
-        paths()
-            .iter()
-            .filter(|path| event(&wins_by_place(path)))
-            .map(|path| &path.chance)
-            .sum::<Fraction>()
-    };
+        self.paths().into_iter().filter(holds).map(|path| path.chance).sum()
+    }
+
+    /// Each key is the strengths of team 0's last three players, in their order.
+    fn check_lineups(&self, expected: &Value) {
+        let number = |strength: &str| {
+            self.strengths[0].iter().position(|known| known.to_string() == strength).unwrap()
+        };
+        for (order, chance) in entries(expected) {
+            let rest = order.trim_matches(['(', ')']).split(", ").map(number);
+            let order: Vec<usize> = [0, 1].into_iter().chain(rest).collect();
+            assert_eq!(team_0(self.relay.clone().with_lineup(0, &order)), exact(chance));
+        }
+        let best = self.relay.best_lineups(0).unwrap();
+        assert_eq!(Some(best.chance()), by_team(expected).iter().max());
+        assert_eq!(best.choices(), [[0, 1, 2, 3, 4]]);
+    }
+}
+
+fn titles(relay: &Relay) -> Vec<Fraction> {
+    relay.odds().unwrap().probabilities().to_vec()
+}
+
+fn team_0(relay: Result<Relay, Error>) -> Fraction {
+    titles(&relay.unwrap()).swap_remove(0)
+}
+
+fn check_true_elo(expected: &Value, input: &Value) {
+    let ours = titles(&Relay::elo(&read::<Vec<Vec<f64>>>(&input["elo"])).unwrap());
+    for reference in [expected, &case("hyperpape_elo_5x3")["published"]["win"]] {
+        for (ours, true_one) in ours.iter().zip(by_team(reference)) {
+            assert!((ours - true_one).abs() < fraction("1e-11"));
+        }
+    }
+}
+
+fn check_figure(name: &str, expected: &Value, input: &Value) {
+    let setup = Setup::new(input);
+    let count = |text: &str| text.parse::<usize>().unwrap();
+    let order = |text: &str| text.split('>').map(count).collect();
     match name {
-        "win" | "win_for_integer_strengths" => {
-            assert_eq!(relay.odds().unwrap().probabilities(), by_team(expected));
-            assert_eq!(solve(&relay).unwrap().probabilities(), by_team(expected));
+        "finishing_order" => {
+            assert_distribution(setup.forecast().finishing_order(), expected, order);
         }
-        "team0" | "as_listed" => assert_eq!(team_0(Ok(relay)), exact(expected)),
-        "team0_reversed" => assert_eq!(team_0(relay.with_lineup(0, &[1, 0])), exact(expected)),
-        "team0_if_it_wins_game1" => assert_eq!(team_0(relay.after(&[0])), exact(expected)),
-        "team0_if_it_loses_game1" => assert_eq!(team_0(relay.after(&[1])), exact(expected)),
-        "finishing_order" => assert_distribution(forecast().finishing_order(), expected, |order| {
-            order.split('>').map(|team| team.parse().unwrap()).collect()
-        }),
-        "total_games" => {
-            assert_distribution(forecast().games(), expected, |games| games.parse().unwrap());
-        }
-        "longest_streak" => {
-            assert_distribution(forecast().longest_streak(), expected, |wins| {
-                wins.parse().unwrap()
-            });
-        }
-        "anchor_plays" => {
-            let anchors = forecast()
-                .players()
-                .chunks(strengths[0].len())
-                .map(|team| team.last().unwrap().plays().clone())
-                .collect::<Vec<_>>();
-            assert_eq!(anchors, by_team(expected));
-        }
-        "mean_bonus_units" => assert_eq!(
-            teams.map(|team| forecast().expected_prize(team).unwrap()).collect::<Vec<_>>(),
-            by_team(expected)
-        ),
-        "mean_total_games" => {
-            assert_eq!(forecast().games().expected(|&games| games), exact(expected));
-            let to_come = Solver::new().explore(&relay).unwrap().length().unwrap();
-            assert_eq!(to_come.mean().unwrap() + Fraction::from(history.len()), exact(expected));
-        }
-        "if_holder_wins_next" | "if_holder_loses_next" => {
-            let (holder, forecast) = (relay.streak().unwrap().0, forecast());
-            let scenario = forecast
-                .next_game()
-                .iter()
-                .find(|next| (next.winner() == Some(holder)) == name.contains("wins"));
-            assert_eq!(scenario.unwrap().title().probabilities(), by_team(expected));
-        }
-        "team0_by_order" => {
-            for (order, chance) in entries(expected) {
-                let number = |strength: &str| {
-                    strengths[0].iter().position(|known| known.to_string() == strength).unwrap()
-                };
-                let order: Vec<usize> = [0, 1]
-                    .into_iter()
-                    .chain(order.trim_matches(['(', ')']).split(", ").map(number))
-                    .collect();
-                assert_eq!(team_0(relay.clone().with_lineup(0, &order)), exact(chance));
-            }
-            let best = relay.best_lineups(0).unwrap();
-            assert_eq!(
-                (best.chance(), best.choices()),
-                (&by_team(expected).into_iter().max().unwrap(), &[vec![0, 1, 2, 3, 4]][..])
-            );
-        }
-        "even_games_win" => assert_eq!(
-            Relay::even(&[5; 3]).unwrap().after(&winners).unwrap().odds().unwrap().probabilities(),
-            by_team(expected)
-        ),
-        "win_for_true_elo_30dp" => {
-            let odds = Relay::elo(&read::<Vec<Vec<f64>>>(&input["elo"])).unwrap().odds().unwrap();
-            for reference in [expected, &case("hyperpape_elo_5x3")["published"]["win"]] {
-                assert!(
-                    odds.probabilities()
-                        .iter()
-                        .zip(by_team(reference))
-                        .all(|(ours, true_one)| (ours - true_one).abs() < fraction("1e-11"))
-                );
-            }
-        }
-        // These three hold the path oracle itself to the reference.
-        "paths" => assert_eq!(paths().len().to_string(), text(expected)),
-        "champion_has_fewer_wins_than_a_rival" => {
-            assert_eq!(
-                chance_of(|wins| wins.iter().any(|&rival| rival > wins[0])),
-                exact(expected)
-            );
-        }
-        "third_has_more_wins_than_second" => {
-            assert_eq!(chance_of(|wins| wins[2] > wins[1]), exact(expected));
-        }
-        _ => panic!("no check for {name}"),
+        "total_games" => assert_distribution(setup.forecast().games(), expected, count),
+        "longest_streak" => assert_distribution(setup.forecast().longest_streak(), expected, count),
+        "team0_by_order" => setup.check_lineups(expected),
+        "win_for_true_elo_30dp" => check_true_elo(expected, input),
+        _ if expected.is_string() => assert_eq!(setup.number(name), Some(exact(expected))),
+        _ => assert_eq!(setup.by_team(name), Some(by_team(expected))),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Setting up a relay: what it accepts, what it reads back, and what it refuses.
 
+use std::ops::ControlFlow;
+
 use num_traits::Signed;
 use whowins::relay::{self, DrawRule, Player, Relay};
 use whowins::{Game, Solver, solve};
@@ -289,4 +291,88 @@ Players (a prize is paid for each win from the third in a row)
     player 0 of B     100.0%       1.25         0.00";
     assert_eq!(relay.forecast().unwrap().to_string(), expected);
     assert!(Relay::even(&[1; 7]).unwrap().forecast().unwrap().to_string().contains("40 others"));
+}
+
+#[test]
+fn a_player_may_come_on_out_of_order() {
+    let cup = Relay::rated(&[vec![1, 2, 7], vec![3, 4], vec![5]]).unwrap();
+    let cup = cup.with_player_names(0, &["Ash", "Elm", "Oak"]).unwrap().after(&[1]).unwrap();
+    let cup = cup.after_game(1, 2).unwrap();
+    assert_refused(cup.after_game("Oak", 1), &["Elm", "with_next_player"]);
+    let now = cup.clone().with_next_player("oak").unwrap();
+    assert_eq!(now.best_lineups(0).unwrap().choices(), [[0, 2, 1]]);
+    assert_eq!(now.clone().with_next_player("Elm").unwrap().next_game(), cup.next_game());
+    assert_eq!(
+        now.clone().with_lineup(0, &[0, 2, 1]).unwrap().best_lineups(0),
+        cup.best_lineups(0)
+    );
+
+    let now = now.after_game("Oak", 1).unwrap();
+    let left: Vec<usize> = now.players_left(0).unwrap().map(Player::number).collect();
+    assert_eq!((now.streak(), left), (Some((Player::new(0, 2), 1)), vec![2, 1]));
+    assert_eq!(now.odds().unwrap()[1], fraction("4/11") * fraction("4/6"));
+    assert_eq!(
+        now.clone().with_draws(fraction("1/3"), DrawRule::Replay).unwrap().odds(),
+        now.odds()
+    );
+    assert!(now.clone().with_next_player("Oak").is_ok());
+    assert_refused(now.clone().with_next_player("Elm"), &["Elm cannot", "Oak is still on"]);
+    assert_refused(now.clone().with_next_player("Ash"), &["Ash", "out"]);
+    assert_refused(now.with_next_player(0), &["team 0", "a team"]);
+    let drawn = cup.after_draw(0, 1).unwrap();
+    assert_refused(drawn.with_next_player("Oak"), &["Elm is still on"]);
+
+    let crowd = Relay::even(&[1 << 30, 1]).unwrap();
+    let next = |number| crowd.clone().with_next_player(Player::new(0, number));
+    assert_eq!(next(7).unwrap().next_game().unwrap()[0].number(), 7);
+    assert_refused(next(1 << 29), &["player 536870912 of team 0", "can be moved"]);
+}
+
+#[test]
+fn a_long_history_is_shared_and_needs_no_stack() {
+    let feed = || {
+        let start = Relay::even(&[30_000; 2]).unwrap();
+        let half = (0..20_000).fold(start, |relay, game| relay.after(&[game % 2]).unwrap());
+        let whole = (0..20_000).fold(half.clone(), |relay, _| relay.after(&[0]).unwrap());
+        assert_eq!(whole.streak(), Some((Player::new(0, 10_000), 20_000)));
+        assert_eq!((whole.games_played(), whole.winner()), (40_000, Some(0)));
+        drop(whole);
+        assert_eq!((half.games_played(), half.players_left(1).unwrap().len()), (20_000, 20_000));
+        assert_eq!(format!("{half:?}").matches("FirstWins").count(), 20_000);
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(feed).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_forecast_that_cannot_fit_is_refused_early_with_advice() {
+    let impatient =
+        Solver::new().max_work(1_000_000_000).on_progress(|progress| match progress.work() {
+            ..10_000_000 => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        });
+    let huge = Relay::even(&[1000; 3]).unwrap().with_solver(impatient);
+    assert_refused(huge.forecast(), &["max_work", "`Relay::with_solver`", "`Relay::odds`"]);
+}
+
+#[test]
+fn a_forecast_takes_foregone_games_in_its_stride() {
+    let sure = Relay::even(&[2, 3]).unwrap().with_head_to_head(0, 1, 1.into()).unwrap();
+    let forecast = sure.forecast().unwrap();
+    assert_eq!(forecast.longest_streak().outcomes(), [3]);
+    let plays: Vec<_> = forecast.players().iter().map(|player| player.plays().clone()).collect();
+    assert_eq!(plays, [1, 0, 1, 1, 1].map(Into::into));
+}
+
+#[test]
+fn lineups_and_forecasts_do_not_depend_on_the_threads() {
+    let ask = |threads, work| {
+        let relay = Relay::rated(&[vec![3, 1, 4, 15], vec![9, 2], vec![6, 5]]).unwrap();
+        let relay = relay.with_solver(Solver::new().threads(threads).max_work(work));
+        (relay.best_lineups(0), relay.forecast())
+    };
+    for work in [20_000, u64::MAX] {
+        let alone = ask(1, work);
+        assert_eq!(alone.0.is_ok(), work == u64::MAX);
+        assert_eq!(ask(4, work), alone);
+    }
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use num_traits::Zero;
 use proptest::prelude::*;
-use whowins::relay::{DrawRule, Relay};
-use whowins::{Fraction, Odds, Solver};
+use whowins::relay::{DrawRule, Forecast, Player, Relay, Scenario};
+use whowins::{Fraction, Game, Odds, Solver};
 
 use crate::oracle::seeded;
 
@@ -112,6 +112,10 @@ fn possible<K: Ord + Clone>(odds: &Odds<K>) -> BTreeMap<K, Fraction> {
         .collect()
 }
 
+fn listed(odds: &Odds) -> BTreeMap<usize, Fraction> {
+    odds.iter().map(|(&count, chance)| (count, chance.clone())).collect()
+}
+
 fn starting_with(paths: &[Path], games: &[([usize; 2], bool)]) -> Vec<Path> {
     paths.iter().filter(|path| path.games.starts_with(games)).cloned().collect()
 }
@@ -148,64 +152,123 @@ fn relay_of(plain: &Plain, replays: bool) -> Relay {
     }
 }
 
+fn check_forecast(plain: &Plain, replays: bool, pick: prop::sample::Index, played: usize) {
+    let all = paths(plain, &[]);
+    let history: Vec<_> = pick.get(&all).games.iter().copied().take(played).collect();
+    let relay = history.iter().fold(relay_of(plain, replays), |relay, &([a, b], drawn)| {
+        let relay = if replays && plain.both_out.is_zero() {
+            relay.after_draw(a, b).unwrap()
+        } else {
+            relay
+        };
+        if drawn { relay.after_draw(a, b) } else { relay.after_game(a, b) }.unwrap()
+    });
+    let (forecast, paths) = (relay.forecast().unwrap(), starting_with(&all, &history));
+    let longest = |path: &Path| path.wins.concat().into_iter().flatten().max().unwrap_or(0);
+
+    assert_eq!(possible(forecast.title()), tally(&paths, champion));
+    assert_eq!(forecast.title(), &whowins::solve(&relay).unwrap());
+    assert_eq!(possible(forecast.opening()), tally(&all, champion));
+    assert_eq!(possible(forecast.finishing_order()), tally(&paths, Path::order));
+    assert_eq!(possible(forecast.games()), tally(&paths, |path| path.games.len()));
+    assert_eq!(listed(forecast.longest_streak()), tally(&paths, longest));
+    assert_eq!(forecast.players().len(), plain.strengths.concat().len());
+    check_players(&forecast, &paths);
+    let decisive = |scenario: &&Scenario| scenario.winner().is_some() || !plain.both_out.is_zero();
+    let so_far: Vec<_> = forecast.so_far().iter().filter(decisive).collect();
+    assert_eq!(so_far.len(), history.len());
+    for (game, scenario) in so_far.into_iter().enumerate() {
+        assert_eq!(
+            possible(scenario.title()),
+            tally(&starting_with(&all, &history[..=game]), champion)
+        );
+    }
+    check_next_game(&forecast, &paths, &history);
+}
+
+fn check_players(forecast: &Forecast, paths: &[Path]) {
+    for ours in forecast.players() {
+        let (team, number) = (ours.player().team(), ours.player().number());
+        let wins = tally(paths, |path| path.wins[team][number]);
+        let mean = |value: fn(usize) -> usize| {
+            wins.iter()
+                .map(|(wins, chance)| chance * Fraction::from(wins.map_or(0, value)))
+                .sum::<Fraction>()
+        };
+        assert_eq!(listed(ours.wins()), tally(paths, |path| path.wins[team][number].unwrap_or(0)));
+        assert_eq!(ours.plays().complement(), wins.get(&None).cloned().unwrap_or_default());
+        assert_eq!(ours.expected_wins(), mean(|wins| wins));
+        assert_eq!(ours.expected_prize(), mean(|wins| (1..=wins).filter(|&win| win >= 3).count()));
+    }
+}
+
+/// The listing has no replays, which only scale the other results' chances.
+fn check_next_game(forecast: &Forecast, paths: &[Path], history: &[([usize; 2], bool)]) {
+    let game_of =
+        |scenario: &Scenario| (scenario.players().map(Player::team), scenario.winner().is_none());
+    let next = tally(paths, |path| path.games.get(history.len()).copied());
+    let listed: Vec<_> = forecast
+        .next_game()
+        .iter()
+        .filter(|scenario| next.contains_key(&Some(game_of(scenario))))
+        .collect();
+    let decided: Fraction = listed.iter().map(|scenario| scenario.chance()).sum();
+    assert_eq!(listed.len(), next.keys().flatten().count());
+    for scenario in listed {
+        let games = [history, &[game_of(scenario)]].concat();
+        assert_eq!(scenario.chance() / &decided, next[&Some(game_of(scenario))]);
+        assert_eq!(possible(scenario.title()), tally(&starting_with(paths, &games), champion));
+    }
+}
+
+/// Along one path, the level is the number of players who are out.
+fn check_levels(plain: &Plain, pick: prop::sample::Index) {
+    let (mut relay, mut out) = (relay_of(plain, false), 0);
+    assert_eq!(relay.level(&relay.start()), Some(0));
+    for &([a, b], drawn) in &pick.get(&paths(plain, &[])).games {
+        relay = if drawn { relay.after_draw(a, b) } else { relay.after_game(a, b) }.unwrap();
+        out += 1 + u64::from(drawn);
+        assert_eq!(relay.level(&relay.start()), Some(out));
+    }
+}
+
+fn check_lineups(plain: &Plain) {
+    let size = plain.strengths[0].len();
+    let orders = (0..size.pow(size as u32)).map(|code| {
+        (0..size).rev().map(|place| code / size.pow(place as u32) % size).collect::<Vec<_>>()
+    });
+    let chance = |order: &Vec<usize>| {
+        let mut plain = plain.clone();
+        plain.strengths[0] = order.iter().map(|&number| plain.strengths[0][number]).collect();
+        tally(&paths(&plain, &[]), champion).remove(&0).unwrap_or_default()
+    };
+    let mut orders: Vec<_> = orders
+        .filter(|order| (0..size).all(|number| order.contains(&number)))
+        .map(|order| (chance(&order), order))
+        .collect();
+    let top = orders.iter().map(|(chance, _)| chance).max().unwrap().clone();
+    orders.retain(|(chance, _)| *chance == top);
+    let best = relay_of(plain, false).best_lineups(0).unwrap();
+    assert_eq!(best.chance(), &top);
+    assert_eq!(best.choices(), orders.into_iter().map(|(_, order)| order).collect::<Vec<_>>());
+}
+
 proptest! {
     #![proptest_config(seeded(80))]
 
     #[test]
     fn a_forecast_equals_the_listing(plain in any_relay(), replays: bool, pick: prop::sample::Index, played in 0usize..5) {
-        let all = paths(&plain, &[]);
-        let history: Vec<_> = pick.get(&all).games.iter().copied().take(played).collect();
-        let relay = history.iter().fold(relay_of(&plain, replays), |relay, &([a, b], drawn)| {
-            if drawn { relay.after_draw(a, b) } else { relay.after_game(a, b) }.unwrap()
-        });
-        let (forecast, paths) = (relay.forecast().unwrap(), starting_with(&all, &history));
+        check_forecast(&plain, replays, pick, played);
+    }
 
-        prop_assert_eq!(possible(forecast.title()), tally(&paths, champion));
-        prop_assert_eq!(forecast.title(), &whowins::solve(&relay).unwrap());
-        prop_assert_eq!(possible(forecast.opening()), tally(&all, champion));
-        prop_assert_eq!(possible(forecast.finishing_order()), tally(&paths, Path::order));
-        prop_assert_eq!(possible(forecast.games()), tally(&paths, |path| path.games.len()));
-        prop_assert_eq!(possible(forecast.longest_streak()), tally(&paths, |path| path.wins.concat().into_iter().flatten().max().unwrap_or(0)));
-        prop_assert_eq!(forecast.players().len(), plain.strengths.concat().len());
-        for ours in forecast.players() {
-            let (team, number) = (ours.player().team(), ours.player().number());
-            let wins = tally(&paths, |path| path.wins[team][number]);
-            let mean = |value: fn(usize) -> usize| wins.iter().map(|(wins, chance)| chance * Fraction::from(wins.map_or(0, value))).sum::<Fraction>();
-            prop_assert_eq!(ours.plays().complement(), wins.get(&None).cloned().unwrap_or_default());
-            prop_assert_eq!(ours.expected_wins(), mean(|wins| wins));
-            prop_assert_eq!(ours.expected_prize(), mean(|wins| (1..=wins).filter(|&win| win >= 3).count()));
-        }
-        prop_assert_eq!(forecast.so_far().len(), history.len());
-        for (game, scenario) in forecast.so_far().iter().enumerate() {
-            prop_assert_eq!(possible(scenario.title()), tally(&starting_with(&all, &history[..=game]), champion));
-        }
-        // The listing has no replays, which only scale the other results' chances.
-        let game_of = |scenario: &whowins::relay::Scenario| (scenario.players().map(whowins::relay::Player::team), scenario.winner().is_none());
-        let next = tally(&paths, |path| path.games.get(history.len()).copied());
-        let listed: Vec<_> = forecast.next_game().iter().filter(|scenario| next.contains_key(&Some(game_of(scenario)))).collect();
-        let decided: Fraction = listed.iter().map(|scenario| scenario.chance()).sum();
-        prop_assert_eq!(listed.len(), next.keys().flatten().count());
-        for scenario in listed {
-            prop_assert_eq!(&(scenario.chance() / &decided), &next[&Some(game_of(scenario))]);
-                prop_assert_eq!(possible(scenario.title()), tally(&starting_with(&paths, &[&history[..], &[game_of(scenario)]].concat()), champion));
-        }
+    #[test]
+    fn the_level_counts_the_players_who_are_out(plain in any_relay(), pick: prop::sample::Index) {
+        check_levels(&plain, pick);
     }
 
     #[test]
     fn the_best_lineups_are_all_the_best(plain in any_relay()) {
-        let size = plain.strengths[0].len();
-        let orders = (0..size.pow(size as u32)).map(|code| (0..size).rev().map(|place| code / size.pow(place as u32) % size).collect::<Vec<_>>());
-        let chance = |order: &Vec<usize>| {
-            let mut plain = plain.clone();
-            plain.strengths[0] = order.iter().map(|&number| plain.strengths[0][number]).collect();
-            tally(&paths(&plain, &[]), champion).remove(&0).unwrap_or_default()
-        };
-        let mut orders: Vec<_> = orders.filter(|order| (0..size).all(|number| order.contains(&number))).map(|order| (chance(&order), order)).collect();
-        let top = orders.iter().map(|(chance, _)| chance).max().unwrap().clone();
-        orders.retain(|(chance, _)| *chance == top);
-        let best = relay_of(&plain, false).best_lineups(0).unwrap();
-        prop_assert_eq!(best.chance(), &top);
-        prop_assert_eq!(best.choices(), orders.into_iter().map(|(_, order)| order).collect::<Vec<_>>());
+        check_lineups(&plain);
     }
 }
 
@@ -227,4 +290,30 @@ fn a_step_is_a_game_even_with_a_lot_or_replays() {
     let single = Relay::even(&[1; 3]).unwrap().with_bye_by_lot().unwrap();
     assert_eq!(mean(&single), 2.into());
     assert_eq!(mean(&single.with_draws(Fraction::new(1, 3), DrawRule::Replay).unwrap()), 3.into());
+}
+
+#[test]
+fn long_streaks_equal_the_listing() {
+    // Here one streak can follow another that is just as long.
+    let plain = Plain {
+        strengths: vec![vec![3, 1, 4, 1], vec![5, 9, 2, 6], vec![5, 3, 5]],
+        ..Plain::default()
+    };
+    let (forecast, paths) = (relay_of(&plain, false).forecast().unwrap(), paths(&plain, &[]));
+    let longest = |path: &Path| path.wins.concat().into_iter().flatten().max().unwrap();
+    assert_eq!(listed(forecast.longest_streak()), tally(&paths, longest));
+    check_players(&forecast, &paths);
+}
+
+#[test]
+fn a_queue_too_long_for_a_word_plays_the_same() {
+    // Empty teams widen every seat, so that the queue fits a word only once a team is out.
+    let mut strengths = vec![vec![2, 1], vec![3], vec![1], vec![5, 2], vec![4], vec![1]];
+    let narrow = Plain { strengths: strengths.clone(), ..Plain::default() };
+    strengths.resize(300, Vec::new());
+    let wide = Relay::rated(&strengths).unwrap();
+    assert_eq!(possible(&wide.odds().unwrap()), tally(&paths(&narrow, &[]), champion));
+    let levels = [&[][..], &[0], &[0, 0, 3]]
+        .map(|winners| wide.level(&wide.after(winners).unwrap().start()));
+    assert_eq!(levels, [0, 1, 3].map(Some));
 }

@@ -1,23 +1,20 @@
 //! Everything that a fan asks about a tournament, worked out in one call.
 
+mod bracket;
+mod figures;
+mod flow;
 mod report;
+mod streaks;
 mod watch;
 
-use dashu_int::UBig;
-
-use watch::{FinishingOrder, Games, LongestStreak, Watcher, Wins};
-
-use super::rules::{Bout, total};
-use super::{Player, Relay};
+use super::Player;
 use crate::answer::Odds;
-use crate::error::Error;
-use crate::limits::{Meter, Stage};
 use crate::number::Fraction;
 
 /// The Nongshim Cup pays for each win from a player's third in a row.
 const UNPAID_WINS: usize = 2;
 
-/// The exact forecast of a relay, from [`Relay::forecast`]. Its `Display` is a report to post.
+/// The exact forecast of a relay, from [`Relay::forecast`](super::Relay::forecast). Its `Display` is a report to post.
 ///
 /// Every figure is for the whole tournament, so it includes the games already played. Equal
 /// forecasts have the same figures and the same names.
@@ -55,88 +52,6 @@ pub struct PlayerForecast {
     name: String,
     plays: Fraction,
     wins: Odds,
-}
-
-impl Relay {
-    /// Forecasts the tournament from here, in time polynomial in the size of the teams.
-    ///
-    /// ```
-    /// let forecast = whowins::relay::Relay::even(&[5; 3])?.forecast()?;
-    /// assert_eq!(forecast.games()[14].to_string(), "1/2");
-    /// assert_eq!(forecast.longest_streak()[10].to_string(), "1/512");
-    /// # Ok::<(), whowins::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If a limit is passed; see [`with_solver`](Self::with_solver).
-    pub fn forecast(&self) -> Result<Forecast, Error> {
-        let meter = &self.solver.meter();
-        let players: u64 = self.sizes.iter().map(|&size| size as u64).sum();
-        let mut memory = meter.hold(players.saturating_mul(1000))?;
-        // The dearest figure comes first, so that a forecast that cannot fit is refused soonest.
-        let longest_streak = LongestStreak.odds(self, meter)?;
-        let mut position = self.opening_position();
-        let opening = self.odds_at(&position, meter)?;
-        let mut so_far = Vec::new();
-        for played in &self.history {
-            let results = self.results(&position);
-            let weight =
-                results.iter().filter(|(_, bout)| bout == played).map(|(weight, _)| weight);
-            so_far.push(self.scenario(played, weight.sum(), total(&results), meter)?);
-            position = played.after.clone();
-        }
-        let results = self.results(&position);
-        let possible = results.iter().filter(|(weight, _)| !weight.is_zero());
-        let next_game = possible
-            .map(|(weight, bout)| self.scenario(bout, weight.clone(), total(&results), meter));
-
-        let mut forecast = Forecast {
-            opening,
-            so_far,
-            next_game: next_game.collect::<Result<_, _>>()?,
-            finishing_order: FinishingOrder.odds(self, meter)?,
-            games: Games.odds(self, meter)?,
-            longest_streak,
-            players: Vec::new(),
-        };
-        let stage = meter.enter(Stage::Searching, Some(players))?;
-        for (team, &size) in self.sizes.iter().enumerate() {
-            for place in 0..size {
-                let player = self.player_forecast(self.player_in_place(team, place), meter)?;
-                memory.add(player.wins.probabilities().iter().map(Fraction::bytes).sum())?;
-                forecast.players.push(player);
-                stage.advance_evenly()?;
-            }
-        }
-        Ok(forecast)
-    }
-
-    fn scenario(
-        &self,
-        bout: &Bout,
-        weight: UBig,
-        total: UBig,
-        meter: &Meter,
-    ) -> Result<Scenario, Error> {
-        Ok(Scenario {
-            players: bout.players,
-            names: bout.players.map(|player| self.names.with_team(player)),
-            drawn: bout.winner().is_none(),
-            chance: Fraction::from_parts(weight, total),
-            title: self.odds_at(&bout.after, meter)?,
-        })
-    }
-
-    fn player_forecast(&self, player: Player, meter: &Meter) -> Result<PlayerForecast, Error> {
-        let wins = Wins(player).odds(self, meter)?;
-        Ok(PlayerForecast {
-            player,
-            name: self.names.player(player),
-            plays: wins[None].complement(),
-            wins: wins.map(|wins| wins.unwrap_or(0)),
-        })
-    }
 }
 
 impl Forecast {

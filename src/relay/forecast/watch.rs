@@ -1,5 +1,5 @@
-//! Each figure of a forecast is the outcome of a small game of its own: the relay, plus a note of
-//! the one thing that the figure must remember. So no figure ever lists paths.
+//! Some figures of a forecast are the outcome of a small game of their own: the relay, plus a note
+//! of the one thing that the figure must remember. So they never list paths.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -9,7 +9,7 @@ use crate::chain::odds_of;
 use crate::error::Error;
 use crate::game::{Game, Step};
 use crate::limits::Meter;
-use crate::relay::rules::{Bout, Verdict};
+use crate::relay::history::{Bout, Verdict};
 use crate::relay::{Player, Position, Relay};
 
 pub(super) trait Watcher: Sized {
@@ -19,13 +19,8 @@ pub(super) trait Watcher: Sized {
     /// The note after a game that knocked someone out.
     fn update(&self, relay: &Relay, note: Self::Note, bout: &Bout) -> Self::Note;
 
-    /// The figure, once it is settled. It must be when there is a champion.
-    fn figure(
-        &self,
-        relay: &Relay,
-        note: &Self::Note,
-        champion: Option<usize>,
-    ) -> Option<Self::Figure>;
+    /// The figure, once there is a champion.
+    fn figure(&self, relay: &Relay, note: &Self::Note, champion: usize) -> Self::Figure;
 
     fn label(&self, _relay: &Relay, figure: &Self::Figure) -> String {
         format!("{figure:?}")
@@ -56,17 +51,14 @@ impl<W: Watcher> Game for Watched<'_, W> {
     type Outcome = W::Figure;
 
     fn start(&self) -> Self::State {
-        let note = self
-            .relay
-            .history
-            .iter()
-            .fold(W::Note::default(), |note, bout| self.update(note, bout));
+        let bouts = self.relay.history.bouts().into_iter();
+        let note = bouts.fold(W::Note::default(), |note, bout| self.update(note, bout));
         (self.relay.position(), note)
     }
 
     fn step(&self, (position, note): &Self::State) -> Step<Self::State, W::Figure> {
-        if let Some(figure) = self.watcher.figure(self.relay, note, self.relay.champion(position)) {
-            return Step::end(figure);
+        if let Some(champion) = self.relay.champion(position) {
+            return Step::end(self.watcher.figure(self.relay, note, champion));
         }
         let possible =
             self.relay.results(position).into_iter().filter(|(weight, _)| !weight.is_zero());
@@ -75,6 +67,11 @@ impl<W: Watcher> Game for Watched<'_, W> {
             (weight, (bout.after, note))
         };
         Step::big_weighted(possible.map(branch).collect())
+    }
+
+    #[inline]
+    fn level(&self, (position, _): &Self::State) -> Option<u64> {
+        self.relay.level(position)
     }
 
     fn label(&self, figure: &W::Figure) -> String {
@@ -98,14 +95,9 @@ impl Watcher for FinishingOrder {
         out
     }
 
-    fn figure(
-        &self,
-        relay: &Relay,
-        out: &Vec<usize>,
-        champion: Option<usize>,
-    ) -> Option<Vec<usize>> {
+    fn figure(&self, relay: &Relay, out: &Vec<usize>, champion: usize) -> Vec<usize> {
         let empty = (0..relay.sizes.len()).filter(|&team| relay.sizes[team] == 0);
-        Some([champion?].into_iter().chain(out.iter().rev().copied()).chain(empty).collect())
+        [champion].into_iter().chain(out.iter().rev().copied()).chain(empty).collect()
     }
 
     fn label(&self, relay: &Relay, order: &Vec<usize>) -> String {
@@ -123,62 +115,7 @@ impl Watcher for Games {
         games + 1
     }
 
-    fn figure(&self, _: &Relay, &games: &usize, champion: Option<usize>) -> Option<usize> {
-        champion.map(|_| games)
-    }
-}
-
-pub(super) struct LongestStreak;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Streaks {
-    /// The team whose player has stayed on.
-    holder: Option<usize>,
-    current: usize,
-    longest: usize,
-}
-
-impl Watcher for LongestStreak {
-    type Note = Streaks;
-    type Figure = usize;
-
-    fn update(&self, _: &Relay, before: Streaks, bout: &Bout) -> Streaks {
-        let holder = bout.winner().map(|winner| winner.team);
-        let current = match holder {
-            None => 0,
-            Some(_) if holder == before.holder => before.current + 1,
-            Some(_) => 1,
-        };
-        Streaks { holder, current, longest: before.longest.max(current) }
-    }
-
-    fn figure(&self, _: &Relay, streaks: &Streaks, champion: Option<usize>) -> Option<usize> {
-        champion.map(|_| streaks.longest)
-    }
-}
-
-/// One player's wins, which are all in a row; `None` if they never play.
-pub(super) struct Wins(pub(super) Player);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Record {
-    wins: Option<usize>,
-    out: bool,
-}
-
-impl Watcher for Wins {
-    type Note = Record;
-    type Figure = Option<usize>;
-
-    fn update(&self, _: &Relay, before: Record, bout: &Bout) -> Record {
-        if !bout.players.contains(&self.0) {
-            return before;
-        }
-        let won = bout.winner() == Some(self.0);
-        Record { wins: Some(before.wins.unwrap_or(0) + usize::from(won)), out: !won }
-    }
-
-    fn figure(&self, _: &Relay, record: &Record, champion: Option<usize>) -> Option<Option<usize>> {
-        (record.out || champion.is_some()).then_some(record.wins)
+    fn figure(&self, _: &Relay, &games: &usize, _: usize) -> usize {
+        games
     }
 }

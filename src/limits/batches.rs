@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use super::{Meter, Stage};
 use crate::error::Error;
-use crate::limits::{Meter, Stage};
 
 /// Batches double between these sizes. Small ones show early that a search cannot fit, or can
 /// stop; large ones repay the threads' start.
