@@ -25,7 +25,9 @@
 
 mod analysis;
 mod answer;
+mod arena;
 mod chain;
+mod decide;
 pub mod dice;
 mod error;
 mod explore;
@@ -47,8 +49,10 @@ mod stored;
 mod text;
 
 pub use answer::{
-    Best, Bounds, Estimate, Interval, Length, Odds, OddsIter, Simulation, Total, Trap, visits_table,
+    Advice, Best, Bounds, Estimate, Interval, Length, Odds, OddsIter, Simulation, Total, Trap,
+    visits_table,
 };
+pub use arena::{Arena, Policy};
 pub use chain::Chain;
 pub use error::Error;
 pub use game::{FromFn, Game, Next, Step, from_fn, from_moves};

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::answer::{Odds, Simulation};
+use crate::arena::Arena;
 use crate::chain::{self, Chain};
 use crate::error::Error;
 use crate::game::Game;
@@ -149,6 +150,15 @@ impl Solver {
         starts: impl IntoIterator<Item = G::State>,
     ) -> Result<Chain<G>, Error> {
         Chain::new(game, starts, &self.limits)
+    }
+
+    /// Finds every state of a game with choices, through every option, for questions about best play.
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Self::solve), which refuses a choice.
+    pub fn arena<G: Game>(&self, game: G) -> Result<Arena<G>, Error> {
+        Arena::new(game, &self.limits)
     }
 
     /// Plays a game at random, without exploring it, so it may be of any size.

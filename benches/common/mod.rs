@@ -2,6 +2,9 @@
 
 #![allow(dead_code, reason = "each of the two uses only some of this")]
 
+mod best_play;
+#[path = "../../tests/common/decisions.rs"]
+pub mod decisions;
 #[path = "../../tests/common/games.rs"]
 pub mod games;
 
@@ -62,6 +65,9 @@ impl Task<'_> {
             .flat_map(|word| word.split('x'))
             .map(str::parse)
             .collect::<Result<_, _>>()?;
+        if let Some(answer) = best_play::run(&self.solver, self.question, name, &size) {
+            return answer;
+        }
         match (name, &size[..]) {
             ("relay", &[n]) => self.on(&Relay::even(&[n as usize; 3])?),
             ("relay_plain", &[n]) => self.on(&plain_relay(n.try_into()?)),

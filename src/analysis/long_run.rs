@@ -72,7 +72,7 @@ impl Excursion {
         let mut numbers: HashMap<StateId, StateId> =
             numbered(trap).map(|(number, &state)| (state, number)).collect();
         numbers.insert(trap[0], StateId::new(trap.len()));
-        let mut graph = Graph::new(0);
+        let mut graph = Graph::new();
         for &state in trap {
             meter.spend(40 * problem.graph.row(state).len() as u64)?;
             let row =

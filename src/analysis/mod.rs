@@ -15,7 +15,7 @@ mod walk;
 pub(crate) use bounds::{Precision, chance_bounds, mean_bounds};
 pub(crate) use horizon::{chances_within, length_distribution};
 pub(crate) use long_run::{long_run, long_run_bounds, trap_chances};
-pub(crate) use odds::{Sinks, chances, chances_from_every_state};
+pub(crate) use odds::{chances, chances_from_every_state};
 pub(crate) use quantile::quantile;
 pub(crate) use race::race_bounds;
 pub(crate) use total::{Moments, moments};

@@ -1,5 +1,6 @@
 //! What questions return.
 
+mod advice;
 mod best;
 mod bounds;
 mod interval;
@@ -13,6 +14,8 @@ mod visits;
 
 use std::sync::Arc;
 
+pub use advice::Advice;
+pub(crate) use advice::Verdict;
 pub use best::Best;
 pub use bounds::Bounds;
 pub use interval::Interval;

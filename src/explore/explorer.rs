@@ -43,7 +43,7 @@ pub(crate) fn explore<G: Game, R: Id>(
         states_memory: meter.memory(),
         played: 0,
         choices,
-        rows: Rows::new(0),
+        rows: Rows::new(),
         batch: Batch {
             outcomes: Outcomes::new(&game.outcomes(), &mut rows_memory)?,
             rows: Vec::new(),

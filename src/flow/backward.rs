@@ -35,6 +35,10 @@ pub(crate) fn values(
         } else {
             let (block, exits) = cutter.cut(members)?;
             let exits: Vec<&Value> = exits.iter().map(|&slot| &values[slot]).collect();
+            // Ties at 0 are common, and may lie in loops far too large to solve.
+            if exits.iter().all(|value| value.numerators.is_empty()) {
+                continue;
+            }
             for (&state, value) in
                 members.iter().zip(Engine::choose(&block, meter)?.right(&exits, meter)?)
             {

@@ -7,7 +7,7 @@ mod options;
 mod pays;
 mod rows;
 
-pub(crate) use components::{Groups, components};
+pub(crate) use components::components;
 pub(crate) use layout::{Fate, Layout};
 pub(crate) use matrix::Matrix;
 pub(crate) use options::{Choices, Chooser, OptionId, Options};

@@ -21,6 +21,16 @@ pub(crate) enum Chooser {
     Others,
 }
 
+impl Chooser {
+    pub(crate) fn opponent(self) -> Self {
+        match self {
+            Self::Nobody => Self::Nobody,
+            Self::PlayerZero => Self::Others,
+            Self::Others => Self::PlayerZero,
+        }
+    }
+}
+
 /// Which rows belong to each state, and who picks among them.
 #[derive(Clone, Debug)]
 pub(crate) struct Choices {
@@ -67,6 +77,11 @@ impl Options {
     #[inline]
     pub(crate) fn chooser(&self, state: StateId) -> Chooser {
         self.choices.choosers[state]
+    }
+
+    /// The states at which this side chooses.
+    pub(crate) fn states_of(&self, side: Chooser) -> impl Iterator<Item = StateId> {
+        self.state_ids().filter(move |&state| self.chooser(state) == side)
     }
 
     /// Whether player 0 has choices, and some other player too.

@@ -54,6 +54,11 @@ impl Pays {
         Ok(Self { scale, amounts, of_edge })
     }
 
+    /// The distinct pays.
+    pub(crate) fn amounts(&self) -> &[IBig] {
+        &self.amounts
+    }
+
     /// The pay of each of a row's edges, with its target and its weight.
     #[inline]
     pub(crate) fn of<'a, R: Id>(

@@ -50,8 +50,12 @@ impl<R> Deref for Rows<R> {
 }
 
 impl<R: Id> Rows<R> {
-    pub(crate) fn new(outcomes: usize) -> Self {
-        Self { matrix: Matrix::new(), endings: Vec::new(), outcomes }
+    pub(crate) fn new() -> Self {
+        Self { matrix: Matrix::new(), endings: Vec::new(), outcomes: 0 }
+    }
+
+    pub(crate) fn with_room(rows: usize, edges: usize, memory: &mut Held) -> Result<Self, Error> {
+        Ok(Self { matrix: Matrix::with_room(rows, edges, memory)?, ..Self::new() })
     }
 
     pub(crate) fn outcomes(&self) -> usize {
@@ -83,17 +87,14 @@ impl<R: Id> Rows<R> {
         self.matrix.close_row(memory)
     }
 
-    /// Adds a row of another graph as it is.
-    pub(crate) fn push_copy<Q: Id>(
+    /// Adds a row that is already in order and in lowest terms.
+    #[inline]
+    pub(crate) fn push_reduced<'w>(
         &mut self,
-        from: &Rows<Q>,
-        row: Q,
+        edges: impl IntoIterator<Item = (StateId, Weight<'w>)>,
         memory: &mut Held,
     ) -> Result<(), Error> {
-        match from.ending(row) {
-            Some(ending) => self.push_ending(ending, memory),
-            None => self.matrix.push_row(from.weighted(row), memory),
-        }
+        self.matrix.push_row(edges, memory)
     }
 
     /// Adds a row with these branches in lowest terms: smaller totals solve faster.

@@ -25,6 +25,9 @@ pub(crate) struct Cutoffs {
     pub(crate) first_iterations: u64,
     /// Sweeps of value iteration for a first policy. (`cutoffs::choices`)
     pub(crate) guessing_sweeps: usize,
+    /// Options that look tied are compared exactly before any closer look, if that takes at most
+    /// this much work for each edge of the policy's chain. (`cutoffs::choices`)
+    pub(crate) exact_work_per_edge: u64,
     /// Every solution in floats is spoiled by up to this share of itself.
     #[cfg(test)]
     pub(crate) spoil: f64,
@@ -41,6 +44,7 @@ impl Default for Cutoffs {
             shared_words: 48,
             first_iterations: 20,
             guessing_sweeps: 60,
+            exact_work_per_edge: 10_000,
             #[cfg(test)]
             spoil: 0.0,
         }

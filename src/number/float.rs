@@ -49,6 +49,18 @@ impl Scaled {
         Self { mantissa: self.mantissa / mantissa, exponent: self.exponent - exponent }
     }
 
+    #[inline]
+    pub(crate) fn times(self, factor: impl Into<Self>) -> Self {
+        let Self { mantissa, exponent } = factor.into();
+        Self { mantissa: self.mantissa * mantissa, exponent: self.exponent + exponent }
+    }
+
+    /// The logarithm of its size.
+    #[allow(clippy::cast_precision_loss, reason = "rounding is the purpose")]
+    pub(crate) fn log2(self) -> f64 {
+        self.mantissa.abs().log2() + self.exponent as f64
+    }
+
     /// This times `2^bits`.
     #[inline]
     pub(crate) fn shifted(self, bits: i64) -> Self {

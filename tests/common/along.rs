@@ -32,7 +32,7 @@ pub fn gauss(mut rows: Vec<Vec<BigRational>>) -> Vec<BigRational> {
 }
 
 impl Listed {
-    fn moves(&self, state: usize) -> impl Iterator<Item = (BigRational, usize)> {
+    pub fn moves(&self, state: usize) -> impl Iterator<Item = (BigRational, usize)> {
         self.chances(state).filter(|(chance, _)| !chance.is_zero())
     }
 

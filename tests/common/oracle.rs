@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each user of this file asks only some of the questions")]
 
 pub mod along;
+pub mod choices;
 
 use std::collections::BTreeMap;
 

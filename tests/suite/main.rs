@@ -1,5 +1,7 @@
 //! The crate as its users see it. One binary, so that the crate is linked once.
 
+#[path = "../common/decisions.rs"]
+mod decisions;
 #[path = "../common/games.rs"]
 mod games;
 #[path = "../common/oracle.rs"]
@@ -7,6 +9,7 @@ mod oracle;
 
 mod api;
 mod cases;
+mod choices;
 mod dice;
 mod exports;
 mod fractions;
