@@ -19,39 +19,51 @@ use crate::text;
 pub(super) fn read(text: &str, far_off: FarOff) -> Result<Tables, Error> {
     let sheet = Sheet::new(text);
     let layouts = layout::layouts(&sheet.rows)?;
-    // Where numbers could be names or chances, the rows' sums tell which.
-    let only_reading = |far_off| {
-        let mut readings: Vec<_> = (layouts.iter())
-            .map(|layout| Reader { layout, sheet: &sheet, far_off }.tables(Numbers::for_file(text)))
-            .collect();
-        if readings.iter().flatten().count() > 1 {
-            let reason = "it is ambiguous whether the first row and column are names or chances; \
-                          give the states names that are not numbers";
-            return Err(on_line(layouts[0].body[0].line, reason));
-        }
-        readings.swap_remove(readings.iter().position(Result::is_ok).unwrap_or(0))
+    let readers = || layouts.iter().map(|layout| Reader { layout, sheet: &sheet });
+    let ambiguous = || {
+        let reason = "it is ambiguous whether the first row and column are names or chances; \
+                      give the states names that are not numbers";
+        Err(on_line(layouts[0].body[0].line, reason))
     };
-    match only_reading(FarOff::Refuse) {
-        Err(_) if far_off == FarOff::Scale => only_reading(far_off),
-        reading => reading,
+    let read_all = |far_off| -> Vec<_> {
+        readers().map(|reader| reader.tables(far_off, Numbers::for_file(text))).collect()
+    };
+    // Where numbers could be names or chances, the rows' sums tell which.
+    let mut readings = read_all(FarOff::Refuse);
+    if far_off == FarOff::Scale && readings.iter().all(Result::is_err) {
+        readings = read_all(far_off);
+        // Any sum can be scaled, so a fault in one reading is no sign that another was meant.
+        let numeric = readers().filter(|it| it.matrix(&mut Numbers::for_file(text)).is_ok());
+        if layouts.len() > 1 && numeric.count() > 1 {
+            return readings.swap_remove(0).and_then(|_| ambiguous());
+        }
     }
+    if readings.iter().flatten().count() > 1 {
+        return ambiguous();
+    }
+    readings.swap_remove(readings.iter().position(Result::is_ok).unwrap_or(0))
 }
+
+type Matrix = Vec<Vec<Arc<Fraction>>>;
 
 struct Reader<'r> {
     sheet: &'r Sheet,
     layout: &'r Layout<'r>,
-    far_off: FarOff,
 }
 
 impl Reader<'_> {
-    fn tables(&self, mut numbers: Numbers) -> Result<Tables, Error> {
-        let (names, targets) = (names::of_states(self.layout)?, names::targets(self.layout)?);
+    fn matrix(&self, numbers: &mut Numbers) -> Result<Matrix, Error> {
         let values = |row: &Row| {
             let cells = &row.cells[self.layout.columns.clone()];
-            let values = cells.iter().map(|cell| value(cell, &mut numbers));
-            values.collect::<Result<Vec<_>, _>>().map_err(|reason| on_line(row.line, reason))
+            let values = cells.iter().map(|cell| value(cell, numbers));
+            values.collect::<Result<_, _>>().map_err(|reason| on_line(row.line, reason))
         };
-        let matrix: Vec<_> = self.layout.body.iter().map(values).collect::<Result<_, _>>()?;
+        self.layout.body.iter().map(values).collect()
+    }
+
+    fn tables(&self, far_off: FarOff, mut numbers: Numbers) -> Result<Tables, Error> {
+        let (names, targets) = (names::of_states(self.layout)?, names::targets(self.layout)?);
+        let matrix = self.matrix(&mut numbers)?;
         // Words between spaces may only be a title, so such names do not replace the numbers.
         let doubtful = self.sheet.separator == b' ' && self.layout.row_names.is_none();
         let numbered =
@@ -61,11 +73,11 @@ impl Reader<'_> {
         let mut transposed = None;
         for (state, (row, values)) in self.layout.body.iter().zip(&matrix).enumerate() {
             let weighed = rounding::weigh(values, FarOff::Refuse, &mut numbers).or_else(|reason| {
-                if *transposed.get_or_insert_with(|| columns_sum_to_one(&matrix, &mut numbers)) {
+                if *transposed.get_or_insert_with(|| is_by_columns(&matrix, &mut numbers)) {
                     Err("the columns sum to 1 and the rows do not; transpose the matrix, so that \
                          each row has the chances of leaving its state"
                         .into())
-                } else if self.far_off == FarOff::Scale {
+                } else if far_off == FarOff::Scale {
                     self.check_thousands(row)?;
                     rounding::weigh(values, FarOff::Scale, &mut numbers)
                 } else {
@@ -119,9 +131,20 @@ fn value(cell: &str, numbers: &mut Numbers) -> Result<Arc<Fraction>, String> {
     Ok(value)
 }
 
-fn columns_sum_to_one(matrix: &[Vec<Arc<Fraction>>], numbers: &mut Numbers) -> bool {
+/// Whether the columns sum to 1, in a matrix whose rows do not. Chances that were rounded to a few
+/// digits count too, or scaling would pass them off as rows.
+fn is_by_columns(matrix: &Matrix, numbers: &mut Numbers) -> bool {
+    const NEARLY: f64 = 0.025;
+    let is_near_one = |values: &[Arc<Fraction>]| {
+        (values.iter().map(|value| value.to_f64()).sum::<f64>() - 1.0).abs() < NEARLY
+    };
+    let are_rows_near = matrix.iter().all(|row| is_near_one(row));
     (0..matrix.len()).all(|column| {
         let values: Vec<_> = matrix.iter().map(|row| Arc::clone(&row[column])).collect();
-        rounding::weigh(&values, FarOff::Refuse, numbers).is_ok()
+        if are_rows_near {
+            rounding::weigh(&values, FarOff::Refuse, numbers).is_ok()
+        } else {
+            is_near_one(&values)
+        }
     })
 }

@@ -108,6 +108,8 @@ fn what_is_wrong_is_named_with_its_line() {
 #[test]
 fn scaling_does_not_guess() {
     assert_refused(Model::from_csv_scaled("0.9,0.5\n0.1,0.5"), &["columns sum to 1"]);
+    assert_refused(Model::from_csv_scaled("0.66,0.1\n0.33,0.9"), &["columns sum to 1"]);
+    assert_refused(Model::from_csv_scaled(",0,1\n0,5,3\n1,0,0"), &["line 3", "sum to 0"]);
     assert_refused(Model::from_csv_scaled(",0,1\n0,5,3\n1,2,8"), &["ambiguous", "names"]);
     assert_refused(Model::from_csv_scaled("1.200;300\n1;1"), &["line 1", "thousands"]);
     let counts = Model::from_csv_scaled("from,0,1\n0,5,3\n1,2,8").unwrap();
