@@ -98,7 +98,7 @@ impl<S: Clone + Eq + Hash> States<S> {
             return Ok(id_in(self.slots[slot]));
         }
         let id = self.list.len();
-        if key.heap > 0 {
+        if std::mem::needs_drop::<S>() {
             memory.add(key.heap.into())?;
             // A copy has no spare capacity, which the meter could not see.
             memory.push(&mut self.list, state.clone())?;

@@ -15,6 +15,9 @@ const HANDLE: u64 = bytes_of::<Vec<u8>>(1);
 const NODE_PLACES: u64 = 11;
 const PLACES_PER_ITEM: u64 = 2;
 
+/// A tree that outgrows one node takes two more, one of them with pointers.
+const BRANCHING: u64 = 2 * allocation(0) + bytes_of::<usize>(NODE_PLACES as usize + 1);
+
 #[inline]
 pub(crate) fn heap_bytes<S: Hash>(state: &S) -> u64 {
     if !std::mem::needs_drop::<S>() {
@@ -28,8 +31,8 @@ pub(crate) fn heap_bytes<S: Hash>(state: &S) -> u64 {
 
 /// Allocators add a word and round up to 16 bytes, with 32 as the least.
 #[inline]
-fn allocation(bytes: u64) -> u64 {
-    (bytes + 8).next_multiple_of(16).max(32)
+const fn allocation(bytes: u64) -> u64 {
+    if bytes < 24 { 32 } else { (bytes + 8).next_multiple_of(16) }
 }
 
 #[derive(Default)]
@@ -38,6 +41,15 @@ struct Guess {
     allocations: u64,
     /// The last thing hashed may have been the length of a collection with something in it.
     after_length: bool,
+    latest: Collection,
+}
+
+/// The collection that the items being hashed seem to belong to.
+#[derive(Default)]
+struct Collection {
+    length: u64,
+    /// How many integers have come in order, as a tree's keys do, and the last key among them.
+    in_order: Option<(u64, u64)>,
 }
 
 impl Guess {
@@ -45,18 +57,37 @@ impl Guess {
     fn item(&mut self, bytes: u64) {
         if std::mem::take(&mut self.after_length) {
             self.allocations += 1;
-            self.bytes += allocation(NODE_PLACES * bytes);
-        } else {
-            self.bytes += if self.allocations > 0 { PLACES_PER_ITEM * bytes } else { bytes };
+            self.bytes += allocation(0);
         }
+        self.bytes += bytes
+            * match self.latest.length {
+                0 => 1,
+                length => NODE_PLACES.div_ceil(length).max(PLACES_PER_ITEM),
+            };
+    }
+
+    #[inline]
+    fn integer(&mut self, bytes: u64, value: u64) {
+        self.item(bytes);
+        // Only every other one is compared, since a map's values lie between its keys.
+        self.latest.in_order = match self.latest.in_order {
+            Some((NODE_PLACES, _)) => {
+                self.bytes += BRANCHING + NODE_PLACES * bytes;
+                None
+            }
+            Some((count, key)) if count % 2 == 1 => Some((count + 1, key)),
+            Some((count, key)) if key <= value => Some((count + 1, value)),
+            _ => None,
+        };
     }
 }
 
-macro_rules! items {
+macro_rules! integers {
     ($($write:ident: $Integer:ty),*) => {$(
         #[inline]
-        fn $write(&mut self, _: $Integer) {
-            self.item(bytes_of::<$Integer>(1));
+        #[allow(clippy::cast_lossless, reason = "one cast serves every width")]
+        fn $write(&mut self, value: $Integer) {
+            self.integer(bytes_of::<$Integer>(1), value as u64);
         }
     )*};
 }
@@ -69,7 +100,10 @@ impl Hasher for Guess {
 
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        self.after_length = false;
+        // A slice of integers comes in one piece, so what follows is not part of it.
+        if std::mem::take(&mut self.after_length) {
+            self.latest = Collection::default();
+        }
         if !bytes.is_empty() {
             self.allocations += 1;
             self.bytes += allocation(bytes.len() as u64);
@@ -78,8 +112,17 @@ impl Hasher for Guess {
 
     #[inline]
     fn write_usize(&mut self, length: usize) {
-        self.bytes += bytes_of::<usize>(if self.after_length { 4 } else { 1 });
+        // After a length, this is the length of an inner collection, or else an item.
+        self.bytes += match (self.after_length, length) {
+            (true, _) => allocation(0),
+            (false, 0) if self.latest.length > 0 => HANDLE,
+            (false, _) => bytes_of::<usize>(1),
+        };
         self.after_length = length > 0;
+        if self.after_length {
+            let length = length as u64;
+            self.latest = Collection { length, in_order: (length > NODE_PLACES).then_some((0, 0)) };
+        }
     }
 
     // An enum hashes its variant as an `isize`, but mostly stores it in a byte or less.
@@ -88,5 +131,5 @@ impl Hasher for Guess {
         self.item(1);
     }
 
-    items!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128);
+    integers!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128);
 }

@@ -12,7 +12,7 @@ use crate::answer::{self, Length, Odds};
 use crate::chain::{length_of, odds_of};
 use crate::error::Error;
 use crate::game::{Game, Step};
-use crate::limits::Meter;
+use crate::limits::{Meter, Stage};
 use crate::solver::Solver;
 use crate::text;
 
@@ -178,6 +178,7 @@ impl PatternRace {
             (Some(weights), [pattern])
                 if start.node == automaton.start() && weights.can_draw(pattern) =>
             {
+                let _stage = meter.enter(Stage::Solving, None)?;
                 let [mean, variance] = overlaps::waiting_time(automaton, weights, meter)?;
                 Ok(Length {
                     mean_given: vec![Some(mean.clone())],

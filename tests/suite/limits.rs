@@ -1,14 +1,17 @@
 //! Limits, progress, cancelling and small stacks.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
 use whowins::pattern_race::{PatternRace, Source, Strategy};
 use whowins::relay::Relay;
-use whowins::{Error, Fraction, Progress, Solver, Stage, Step, from_fn, solve};
+use whowins::{Error, Fraction, Progress, Solver, Step, from_fn, solve};
 
 use crate::{assert_refused, games};
+
+mod engines;
+mod footprint;
 
 type Question = fn(Solver) -> Result<(), Error>;
 
@@ -16,69 +19,7 @@ fn race(count: usize, length: usize) -> PatternRace {
     PatternRace::new(Source::coin(), &games::random_patterns(count, length)).unwrap()
 }
 
-/// Every call that can grow, each large enough to need some memory and work.
-const QUESTIONS: [(&str, Question); 19] = [
-    ("sweep", |solver| solver.solve(&Relay::even(&[8; 3])?).map(drop)),
-    ("elimination", |solver| solver.solve(&games::ruin2(200)).map(drop)),
-    ("lifting", |solver| solver.solve(&games::ruin3([7, 8, 9])).map(drop)),
-    ("length", |solver| solver.explore(games::ruin3([5, 6, 7]))?.length().map(drop)),
-    ("every state", |solver| {
-        solver.explore(games::ruin3([5, 6, 7]))?.odds_from_every_state().map(drop)
-    }),
-    ("within", |solver| solver.explore(games::craps())?.within(500).map(drop)),
-    ("distribution", |solver| solver.explore(games::craps())?.length_distribution(200).map(drop)),
-    ("quantile", |solver| solver.explore(games::ruin2(15))?.median().map(drop)),
-    ("simulation", |solver| solver.simulate(&games::ring(50), 500, 0).map(drop)),
-    ("closed form", |solver| Relay::even(&[1000; 3])?.with_solver(solver).odds().map(drop)),
-    ("forecast", |solver| Relay::even(&[3; 3])?.with_solver(solver).forecast().map(drop)),
-    ("line-ups", |solver| Relay::even(&[4, 2, 2])?.with_solver(solver).best_lineups(0).map(drop)),
-    ("few overlaps", |solver| race(4, 2000).with_solver(solver).odds().map(drop)),
-    ("many overlaps", |solver| race(20, 60).with_solver(solver).odds().map(drop)),
-    ("ties", |solver| race(4, 30).with_solver(solver).odds_with_ties().map(drop)),
-    ("waiting", |solver| {
-        PatternRace::new(Source::coin(), &["H".repeat(50_000)])?
-            .with_solver(solver)
-            .length()
-            .map(drop)
-    }),
-    ("table", |solver| Strategy::new(Source::coin(), 4)?.with_solver(solver).table().map(drop)),
-    ("replies", |solver| {
-        Strategy::new(Source::coin(), 6)?.with_solver(solver).best_replies("H").map(drop)
-    }),
-    ("openings", |solver| {
-        Strategy::new(Source::coin(), 5)?.with_solver(solver).best_openings().map(drop)
-    }),
-];
-
-#[test]
-fn every_question_obeys_its_solver() {
-    for (name, ask) in QUESTIONS {
-        assert_eq!(ask(Solver::new()), Ok(()), "{name}");
-        assert!(
-            matches!(
-                ask(Solver::new().max_work(10_000)),
-                Err(Error::TooMuchWork { limit: 10_000, .. })
-            ),
-            "{name}"
-        );
-        assert!(
-            matches!(
-                ask(Solver::new().max_memory(300)),
-                Err(Error::TooMuchMemory { limit: 300, .. })
-            ),
-            "{name}"
-        );
-        assert!(
-            matches!(
-                ask(Solver::new().on_progress(|_| ControlFlow::Break(()))),
-                Err(Error::Cancelled { .. })
-            ),
-            "{name}"
-        );
-    }
-}
-
-fn watched(ask: Question) -> Vec<Progress> {
+fn watched(ask: impl FnOnce(Solver) -> Result<(), Error>) -> Vec<Progress> {
     let reports = Arc::new(Mutex::new(Vec::new()));
     let sink = Arc::clone(&reports);
     let solver = Solver::new().on_progress(move |progress| {
@@ -87,35 +28,6 @@ fn watched(ask: Question) -> Vec<Progress> {
     });
     ask(solver).unwrap();
     std::mem::take(&mut reports.lock().unwrap())
-}
-
-#[test]
-fn every_stage_is_reported_and_can_be_cancelled() {
-    let mut seen = HashSet::new();
-    for (name, ask) in QUESTIONS {
-        for progress in watched(ask) {
-            assert!(
-                progress.total().is_none_or(|total| progress.done() <= total),
-                "{name}: {progress:?}"
-            );
-            let stage = progress.stage();
-            if seen.insert(stage) {
-                let cancel = move |now: &Progress| {
-                    if now.stage() == stage {
-                        ControlFlow::Break(())
-                    } else {
-                        ControlFlow::Continue(())
-                    }
-                };
-                assert_refused(ask(Solver::new().on_progress(cancel)), &["cancelled"]);
-            }
-        }
-    }
-    let names: BTreeSet<String> = seen.iter().map(Stage::to_string).collect();
-    assert_eq!(
-        Vec::from_iter(names).join(" "),
-        "enclosing exploring factoring lifting ordering reducing searching simulating solving stepping"
-    );
 }
 
 #[test]
@@ -203,6 +115,23 @@ fn a_state_that_keeps_its_history_runs_into_the_memory_limit() {
         Solver::new().max_memory(10_000_000).solve(&diary),
         &["memory", "10000000", "max_memory"],
     );
+}
+
+#[test]
+fn endless_states_are_named_as_the_likely_cause() {
+    let exploding = from_fn(0u64, |&total| Step::<_, ()>::uniform(total + 1..=total + 6));
+    let levelled = exploding.with_level(|&total| total / 1_000_000);
+    let advice = ["the states may be endless", ", such as ", "`simulate`"];
+    let limits = [
+        (Solver::new().max_memory(2_500_000), "more than the limit of 2.5 MB of memory"),
+        (Solver::new().max_states(5000), "more than 5000 states"),
+        (Solver::new().max_work(1_000_000), "max_work"),
+    ];
+    for (solver, limit) in limits {
+        let words = [&[limit], &advice[..]].concat();
+        assert_refused(solver.solve(&exploding), &words);
+        assert_refused(solver.solve(&levelled), &words);
+    }
 }
 
 /// Checks that a question is refused by foresight: after little of the default work limit.
