@@ -27,7 +27,7 @@ fn main() -> ExitCode {
             ("scale", Flag(&mut scale)),
             ("csv", Flag(&mut csv)),
         ])?;
-        let (path, labels) = words.split_first().ok_or("name a file; see --help")?;
+        let Some((path, labels)) = words.split_first() else { return Ok(USAGE.into()) };
         let mut model =
             read(Path::new(path), scale).map_err(|error| format!("{path:?}: {error}"))?;
         if let mended @ [first, ..] = model.mended_lines() {
@@ -46,8 +46,11 @@ fn main() -> ExitCode {
         if csv {
             return Ok(odds.csv());
         }
-        let steps = chain.length()?.mean().map(|mean| format!("{mean:.4} steps on average"));
-        Ok(format!("{}\n\n{}", odds.brief(), steps.unwrap_or_default()))
+        let rest = match chain.length_bounds(4)? {
+            Some(steps) => vec![format!("{steps} steps on average")],
+            None => chain.traps()?.iter().map(ToString::to_string).collect(),
+        };
+        Ok(format!("{}\n\n{}", odds.brief(), rest.join("\n")))
     })
 }
 

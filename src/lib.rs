@@ -67,6 +67,10 @@ pub use solver::{Solver, simulate, solve};
 pub mod guide {
     #[doc = include_str!("../docs/your-own-game.md")]
     pub mod your_own_game {}
+    #[doc = include_str!("../docs/totals.md")]
+    pub mod totals {}
+    #[doc = include_str!("../docs/decimals.md")]
+    pub mod decimals {}
     #[doc = include_str!("../docs/relay.md")]
     pub mod relay {}
     #[doc = include_str!("../docs/pattern-race.md")]

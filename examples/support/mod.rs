@@ -102,10 +102,7 @@ impl Arguments {
 
     /// Checks that the command line is empty.
     pub fn none(self) -> Result<(), Box<dyn Error>> {
-        match self.words()?.first() {
-            Some(word) => Err(format!("{word:?} is not expected; see --help").into()),
-            None => Ok(()),
-        }
+        no_words(&self.words()?)
     }
 
     /// One dash starts no option, since a number or a pattern may start with one.
@@ -115,6 +112,14 @@ impl Arguments {
             Some(word) => Ok(Some(Arg::Value(word))),
             None => self.0.next(),
         }
+    }
+}
+
+/// Checks that the command line has nothing but options.
+pub fn no_words(words: &[String]) -> Result<(), Box<dyn Error>> {
+    match words.first() {
+        Some(word) => Err(format!("{word:?} is not expected; see --help").into()),
+        None => Ok(()),
     }
 }
 

@@ -6,6 +6,7 @@ use dashu_int::UBig;
 use num_traits::{Signed, Zero};
 
 use crate::number::Fraction;
+use crate::number::cost::Integer;
 
 /// Two fractions between which a true value is proved to lie.
 ///
@@ -82,7 +83,6 @@ impl Interval {
 
     /// The most decimals that the width leaves any hope for.
     fn most_places(&self) -> usize {
-        use crate::number::cost::Integer;
         let width = &self.high - &self.low;
         if width.is_zero() {
             return usize::MAX;
@@ -109,6 +109,8 @@ crate::stored::read_and_check! {
     Interval { low: Fraction, high: Fraction, digits: u32 }
     |interval| {
         require(interval.low <= interval.high, "the low end may not be above the high one")?;
+        // No question gets this far, and printing an exact value would take for ever.
+        require(interval.digits < 1_000_000_000, "there may not be a billion digits")?;
         let width = &interval.high - &interval.low;
         let is_narrow = || width.magnitude() * UBig::from(10u8).pow(interval.digits as usize) <= *width.denominator();
         require(width.is_zero() || (interval.digits as usize <= interval.most_places() && is_narrow()), "the ends must agree to the digits")

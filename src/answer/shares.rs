@@ -14,14 +14,3 @@ impl<T: Default> Shares<T> {
         Self { outcomes, draw: T::default(), unfinished: T::default() }
     }
 }
-
-impl<O> super::Odds<O> {
-    pub(crate) fn new(
-        outcomes: Vec<O>,
-        labels: super::Labels,
-        mut shares: Shares<crate::Fraction>,
-    ) -> Self {
-        shares.outcomes.extend([shares.draw, shares.unfinished]);
-        Self::from_sinks(outcomes, labels, shares.outcomes)
-    }
-}

@@ -96,7 +96,7 @@ impl<O> Display for Total<O> {
         if let (Some(mean), Some(variance)) = (self.mean(), self.variance()) {
             table.row(row("mean", mean));
             table.row(row("variance", variance));
-            table.row(["standard deviation", &format!("{:.places$}", variance.root_to_f64())]);
+            table.row(["standard deviation", &variance.root_to(places)]);
         } else {
             table.row(["mean", "none", "(play can go on paying for ever)"]);
         }

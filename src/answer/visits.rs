@@ -22,7 +22,7 @@ impl<K: Debug> Display for Table<'_, K> {
         for (key, mean) in self.0 {
             match mean {
                 Some(mean) => {
-                    table.row([text::debug_words(key), format!("{mean:.places$}"), mean.brief()])
+                    table.row([text::debug_words(key), format!("{mean:.places$}"), mean.brief()]);
                 }
                 None => table.row([&text::debug_words(key), "infinite"]),
             }

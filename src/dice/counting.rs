@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use dashu_int::UBig;
 
-use crate::answer::Odds;
+use crate::answer::{Odds, Shares};
 use crate::error::Error;
 use crate::limits::Meter;
 use crate::number::{Fraction, cost, reduce_all};
@@ -40,7 +40,7 @@ pub(super) fn odds<O: Debug>(
     let all: UBig = ways.iter().sum();
     let chances = reduce_all(ways, &all, meter)?;
     let labels = outcomes.iter().map(text::debug_words).collect();
-    Ok(Odds::from_sinks(outcomes, labels, chances))
+    Ok(Odds::new(outcomes, labels, Shares::of_outcomes(chances)))
 }
 
 pub(super) fn times(a: &UBig, b: &UBig, meter: &Meter) -> Result<UBig, Error> {

@@ -6,11 +6,18 @@ use num_traits::Signed;
 
 use super::fraction::Fraction;
 
+/// A fraction of up to this many digits is brief as it is.
+const WHOLE_DIGITS: usize = 40;
+
+/// The digits that are shown of a number that is cut short.
+const LEADING_DIGITS: usize = 8;
+
+/// The binary places to which a root is taken, which is more than an `f64` holds.
+const ROOT_BITS: usize = 128;
+
 impl Fraction {
-    /// As `{}` prints it, but a long one is cut short, and followed by the lengths of its two parts.
+    /// As `{}` prints it, but a long one is cut short, and followed by the lengths of its parts.
     pub(crate) fn brief(&self) -> String {
-        const WHOLE_DIGITS: usize = 40;
-        const LEADING_DIGITS: usize = 8;
         let parts = [&self.magnitude(), self.denominator()].map(UBig::to_string);
         let [above, below] = parts.each_ref().map(String::len);
         if above + below <= WHOLE_DIGITS {
@@ -20,10 +27,12 @@ impl Fraction {
             Some((leading, rest)) if rest.len() > 1 => format!("{leading}…"),
             _ => digits,
         });
-        format!(
-            "{}{top}/{bottom} ({above} and {below} digits)",
-            if self.is_negative() { "-" } else { "" }
-        )
+        let sign = if self.is_negative() { "-" } else { "" };
+        if self.denominator().is_one() {
+            format!("{sign}{top} ({above} digits)")
+        } else {
+            format!("{sign}{top}/{bottom} ({above} and {below} digits)")
+        }
     }
 
     /// The size, rounded to this many decimals. A format's precision is limited, and this is not.
@@ -31,10 +40,21 @@ impl Fraction {
         self.decimal(0, places)
     }
 
+    /// The square root of the size, rounded to this many decimals.
+    pub(crate) fn root_to(&self, places: usize) -> String {
+        let unit = UBig::from(10u8).pow(places);
+        let halves = self.root_times(&(&unit << 1));
+        Self::from_parts((halves + 1u8) >> 1, unit).magnitude_to(places)
+    }
+
     /// The square root of the size, which may fit a float when the fraction itself does not.
     pub(crate) fn root_to_f64(&self) -> f64 {
-        const ROOT_BITS: usize = 128;
-        let root = ((self.magnitude() * self.denominator()) << (2 * ROOT_BITS)).sqrt();
-        Self::from_parts(root, self.denominator() << ROOT_BITS).to_f64()
+        let unit = self.denominator() << ROOT_BITS;
+        Self::from_parts(self.root_times(&unit), unit).to_f64()
+    }
+
+    /// Rounded down.
+    fn root_times(&self, factor: &UBig) -> UBig {
+        (self.magnitude() * factor.sqr() / self.denominator()).sqrt()
     }
 }

@@ -346,3 +346,130 @@ fn relay_picks() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn totals_and_the_long_run() -> Result<(), Error> {
+    use std::collections::BTreeMap;
+
+    use whowins::{Total, Trap, visits_table};
+
+    implement!(Total, Total<String>, Trap<u32>: Clone + Debug + Display + Eq + Send + Sync + 'static);
+    let chain: Chain<Roulette> = Solver::new().explore_from(Roulette, [21])?;
+    let mut calls = 0;
+    let total: Total<&str> = chain.total(|&from: &u32, &to: &u32| {
+        calls += 1;
+        i64::from(to) - i64::from(from)
+    })?;
+    let means: [Option<&Fraction>; 4] =
+        [total.mean(), total.variance(), total.mean_given(&"broke"), total.mean_given_draw()];
+    assert_eq!((means[2], means[3], calls), (Some(&Fraction::from(-10)), None, 38));
+    let spreads: [Option<f64>; 2] =
+        [total.standard_deviation(), chain.length()?.standard_deviation()];
+    assert!(spreads[0] < spreads[1]);
+
+    let visits: BTreeMap<bool, Option<Fraction>> = chain.visits(|&chips: &u32| chips == 0)?;
+    let shares: Odds<bool> = chain.long_run(|&chips: &u32| chips == 0)?;
+    assert_eq!(visits[&true].as_ref(), Some(&shares[true]));
+    assert_eq!(visits_table(&visits).to_string().lines().count(), 2);
+    let stuck = Solver::new().explore(from_fn(7u32, |&state| Step::<_, ()>::to(state)))?;
+    let traps: Vec<Trap<u32>> = stuck.traps()?;
+    assert_eq!((traps[0].states(), traps[0].chance()), (&[7][..], &Fraction::one()));
+    Ok(())
+}
+
+#[test]
+fn proved_decimals() -> Result<(), Error> {
+    use whowins::{Bounds, Interval};
+
+    implement!(Bounds, Bounds<String>, Interval: Clone + Debug + Display + Eq + Send + Sync + 'static);
+    implement!(Interval: Hash);
+    let chain = Solver::new().explore(Roulette)?;
+    let (bounds, exact): (Bounds<&str>, _) = (chain.odds_bounds(4u32)?, chain.odds()?);
+    let broke: &Interval = &bounds["broke"];
+    let (low, high, middle): (&Fraction, &Fraction, f64) =
+        (broke.low(), broke.high(), broke.to_f64());
+    assert!(low < high && broke.contains(&exact["broke"]) && (middle - 0.632).abs() < 1e-4);
+    assert_eq!((bounds.outcomes(), bounds.draw()), (exact.outcomes(), bounds.unfinished()));
+    assert_eq!((bounds.get(&"broke"), bounds.iter().len()), (Some(&bounds[&"broke"]), 2));
+    assert_eq!(bounds.iter().next_back(), Some((&"doubled", &bounds["doubled"])));
+
+    let means: [Option<Interval>; 2] =
+        [chain.length_bounds(2)?, chain.total_bounds(2, |_: &u32, _: &u32| Fraction::one())?];
+    assert_eq!(means.map(|mean| mean.unwrap().to_string()), ["97.66"; 2]);
+    let shares: Bounds<u32> = chain.long_run_bounds(4, |&chips: &u32| chips)?;
+    let race: Bounds<usize> = chain.race_bounds(1usize, 4u32)?;
+    assert_eq!(format!("{} {}", shares[0], race[0]), "0.6320 1");
+    assert_eq!(Stage::Enclosing.to_string(), "enclosing");
+    Ok(())
+}
+
+#[test]
+fn dice_and_output() -> Result<(), Error> {
+    use whowins::dice::{self, Roller};
+    use whowins::{Next, from_moves};
+
+    implement!(Roller: Clone + Debug + Default + Send + Sync + 'static);
+    implement!(Next<u8, u8>: Copy + Debug + Ord + Hash + Send + Sync);
+    let roller: Roller = Roller::new().with_depth(1u32).with_solver(Solver::new());
+    let coin: Odds<i64> = dice::total("d2")?;
+    let lists: [Odds<Vec<u32>>; 2] = [dice::sorted(2u32, 3u32)?, dice::hands(&[4u32, 2], 3u32)?];
+    assert_eq!(roller.total("d2")?, coin);
+    assert_eq!([roller.sorted(2, 3)?, roller.hands(&[4, 2], 3)?], lists);
+    let refusal = dice::total("d");
+    assert!(matches!(refusal, Err(Error::InvalidDice { reason, .. }) if reason.contains("sides")));
+
+    let figures: (Option<Fraction>, Option<Fraction>, Option<f64>) =
+        (coin.mean(), coin.variance(), coin.standard_deviation());
+    assert_eq!(figures, (Some(Fraction::new(3, 2)), Some(Fraction::new(1, 4)), Some(0.5)));
+    let tables: [&dyn Display; 4] =
+        [&coin.brief(), &coin.at_least(), &coin.at_most(), &coin.bars()];
+    assert!(tables.iter().all(|table| table.to_string().contains("50.00")));
+    assert!(String::into_bytes(coin.csv()).ends_with(b"0.5,1,2\n"));
+    #[cfg(feature = "svg")]
+    assert!(String::into_bytes(coin.svg("A coin")).starts_with(b"<svg"));
+
+    let game = from_moves(0u8, |&tosses| match tosses {
+        0 => {
+            Step::roll(&coin, |&face: &i64| if face == 1 { Next::End(1u8) } else { Next::State(1) })
+        }
+        _ => Step::to(Next::Draw),
+    });
+    let game = game.with_describe(|_| "here".into()).with_label(|_: &u8| "won".into());
+    assert_eq!([game.describe(&game.start()), game.label(&1)], ["here", "won"]);
+    let lengths: Odds<usize> = Solver::new().explore(game)?.length_odds(2)?;
+    assert_eq!(lengths[2], Fraction::new(1, 2));
+    Ok(())
+}
+
+#[test]
+fn models() -> Result<(), Error> {
+    use whowins::model::Model;
+
+    type Reader = fn(&str) -> Result<Model, Error>;
+    fn owned(
+        game: impl Game<State = usize, Outcome = usize> + Clone + Debug + Send + Sync + 'static,
+    ) -> usize {
+        Box::new(game).start()
+    }
+    implement!(Model: Clone + Debug + Send + Sync + 'static);
+    let drn =
+        "@type: DTMC\n@reward_models\nr\n@nr_states\n1\n@model\nstate 0 [3] init\naction 0\n0 : 1";
+    for read in [Model::from_drn as Reader, Model::from_drn_scaled] {
+        let reward = read(drn)?.reward("r")?;
+        assert_eq!(reward.clone()(&0usize, 0usize, &0usize), Fraction::from(3));
+    }
+    for read in [Model::from_csv as Reader, Model::from_csv_scaled] {
+        let model: Model = read("0,1\n0,1")?;
+        let found: (usize, Vec<&str>, &[usize]) =
+            (model.states(), model.labels().collect(), model.mended_lines());
+        assert_eq!(found, (2, vec!["0", "1"], &[][..]));
+        for moved in [model.starting_at("1")?, model.starting_at_number(1usize)?] {
+            assert_eq!(owned(moved.until(&["0"])?), 1);
+        }
+        let refusal = model.reward("r").map(drop);
+        assert!(
+            matches!(refusal, Err(Error::InvalidModel { reason, .. }) if reason.contains("none"))
+        );
+    }
+    Ok(())
+}

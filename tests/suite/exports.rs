@@ -1,7 +1,10 @@
 //! Equations, drawings and the DRN format.
 
+use whowins::model::Model;
 use whowins::pattern_race::{PatternRace, Source};
-use whowins::{Chain, Game, Solver, Step};
+use whowins::{Chain, Fraction, Game, Solver, Step, from_fn, solve};
+
+use crate::explored;
 
 /// Has an outcome, a draw and a trap, and describes its states with the given words.
 struct Awkward([&'static str; 4]);
@@ -95,5 +98,17 @@ fn the_readmes_drawing_is_current() {
     assert_eq!(
         chain.dot().to_string(),
         include_str!("../../docs/htt-hht.dot").replace("\r\n", "\n")
+    );
+}
+
+#[test]
+fn drn_has_the_labels_of_endings_that_cannot_happen() {
+    let race = explored(PatternRace::new(Source::coin(), &["HH", "HHT"]).unwrap());
+    let model = Model::from_drn(&race.drn().to_string()).unwrap();
+    let odds = solve(&model.until(&["o0", "o1", "draw"]).unwrap()).unwrap();
+    assert_eq!(odds.probabilities(), [1, 0, 0].map(Fraction::from));
+    let endless = explored(from_fn((), |()| Step::<_, ()>::to(())));
+    assert!(
+        Model::from_drn(&endless.drn().to_string()).unwrap().labels().eq(["draw", "end", "init"])
     );
 }

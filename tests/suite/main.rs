@@ -10,6 +10,7 @@ mod oracle;
 mod api;
 mod cases;
 mod choices;
+mod decimals;
 mod dice;
 mod exports;
 mod fractions;
@@ -25,11 +26,16 @@ mod simulation;
 mod solving;
 #[cfg(feature = "serde")]
 mod storage;
+mod totals;
 
-use whowins::{Error, Fraction};
+use whowins::{Chain, Error, Fraction, Game, Solver};
 
 fn fraction(text: &str) -> Fraction {
     text.parse().unwrap()
+}
+
+fn explored<G: Game>(game: G) -> Chain<G> {
+    Solver::new().explore(game).unwrap()
 }
 
 /// Checks that a call is refused, with a message on one line that has each of these words.

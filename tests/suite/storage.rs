@@ -1,4 +1,4 @@
-//! The stored format, pinned by `tests/data/stored.json`.
+//! The stored format, pinned by the samples in `tests/data`.
 
 use std::fmt::Debug;
 
@@ -7,12 +7,16 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use whowins::pattern_race::{PatternRace, Source, Strategy, Table, waiting_time};
 use whowins::relay::{Forecast, Relay};
-use whowins::{Best, Estimate, Fraction, Length, Odds, Simulation, simulate};
+use whowins::{
+    Best, Bounds, Estimate, Fraction, Interval, Length, Odds, Simulation, Total, simulate,
+};
 
-use crate::fraction;
+use crate::{explored, fraction, games};
 
 fn stored(name: &str) -> Value {
-    serde_json::from_str::<Value>(include_str!("../data/stored.json")).unwrap()[name].clone()
+    let files = [include_str!("../data/stored.json"), include_str!("../data/stored-totals.json")];
+    let sample = |file| serde_json::from_str::<Value>(file).unwrap().get(name).cloned();
+    files.into_iter().find_map(sample).unwrap()
 }
 
 fn check<T: Serialize + DeserializeOwned + PartialEq + Debug>(name: &str, value: &T) {
@@ -124,4 +128,67 @@ fn a_missing_field_is_not_taken_for_a_null() {
     let written = serde_json::to_value(&never).unwrap();
     assert_eq!(written.get("mean"), Some(&Value::Null));
     assert_eq!(serde_json::from_value::<Length>(written).unwrap(), never);
+}
+
+#[test]
+fn totals_and_decimals_are_read_and_written() {
+    let chain = explored(PatternRace::new(Source::coin(), &["HTT", "HHT"]).unwrap());
+    check("total", &chain.total(|_, _| fraction("-1/2")).unwrap());
+
+    // The ends of an interval may differ between versions, so these samples are only read back.
+    let interval: Interval = serde_json::from_value(stored("interval")).unwrap();
+    let bounds: Bounds = serde_json::from_value(stored("bounds")).unwrap();
+    assert_eq!(format!("{interval}\n{bounds}"), "5.333\nHTT  0.33\nHHT  0.67");
+    check("interval", &interval);
+    check("bounds", &bounds);
+}
+
+#[track_caller]
+fn assert_reads_back<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T) {
+    assert_eq!(&serde_json::from_str::<T>(&serde_json::to_string(value).unwrap()).unwrap(), value);
+}
+
+#[test]
+fn whatever_a_question_returns_passes_the_checks() {
+    let chain = explored(games::random_graph(20));
+    assert_reads_back(&chain.total(|&from, &to| from as i64 - to as i64).unwrap());
+    for digits in [0, 1, 12, 300] {
+        assert_reads_back(&chain.odds_bounds(digits).unwrap());
+        assert_reads_back(&chain.race_bounds(3, digits).unwrap());
+        assert_reads_back(&chain.long_run_bounds(digits, |state| state % 2).unwrap());
+        assert_reads_back(&chain.total_bounds(digits, |_, _| fraction("-1e-330")).unwrap());
+        assert_reads_back(&explored(games::gauntlet(99, 1, 1)).odds_bounds(digits).unwrap());
+    }
+}
+
+#[test]
+fn reading_validates_totals_and_decimals() {
+    assert_invalid::<Total>(
+        "total",
+        &[
+            ("/variance", json!("-1"), "negative"),
+            ("/mean", Value::Null, "together"),
+            ("/outcomes", json!([1, 0]), "rising"),
+            ("/mean_given", json!([]), "one value"),
+        ],
+    );
+    assert_invalid::<Interval>(
+        "interval",
+        &[
+            ("/low", json!("6"), "above"),
+            ("/low", json!("5.33"), "digits"),
+            ("/digits", json!(u32::MAX), "digits"),
+            ("", json!({"low": "1/3", "high": "1/3", "digits": u32::MAX}), "digits"),
+        ],
+    );
+    let exactly = |value: &str| json!({"low": value, "high": value, "digits": 2});
+    assert_invalid::<Bounds>(
+        "bounds",
+        &[
+            ("/draw", exactly("1/2"), "sum"),
+            ("/intervals/0", exactly("0"), "sum"),
+            ("/draw", exactly("-1/1000000"), "0 to 1"),
+            ("/labels", json!([]), "one label"),
+        ],
+    );
 }

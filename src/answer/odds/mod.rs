@@ -17,7 +17,7 @@ use num_traits::Zero;
 
 use chances::{Chances, Weights};
 
-use super::Labels;
+use super::{Labels, Shares};
 use crate::number::{Fraction, ZERO};
 use crate::text;
 
@@ -26,9 +26,13 @@ use crate::text;
 /// Together these always sum to exactly 1. Outcomes are in their `Ord` order. Two `Odds` are equal
 /// if they list the same outcomes with the same chances, whatever their labels.
 ///
+/// Indexing gives 0 for an outcome that is not listed, so a misspelt one passes for an impossible
+/// one. [`get`](Self::get) tells them apart, and [`outcomes`](Self::outcomes) has the list.
+///
 /// ```
 /// let odds = whowins::pattern_race::odds(&["HTT", "HHT"])?;
 /// assert_eq!(odds[1].to_string(), "2/3");
+/// assert_eq!((odds[2].to_string(), odds.get(&2), odds.outcomes()), ("0".into(), None, &[0, 1][..]));
 /// assert_eq!(odds.to_string(), "HTT  33.3333%  1/3\nHHT  66.6667%  2/3");
 /// assert_eq!(format!("{odds:.0}"), "HTT  33%  1/3\nHHT  67%  2/3");
 /// # Ok::<(), whowins::Error>(())
@@ -45,12 +49,10 @@ pub struct Odds<O = usize> {
 }
 
 impl<O> Odds<O> {
-    /// `sinks` has the outcomes' chances, then the draw's, then that of unfinished play.
-    pub(crate) fn from_sinks(outcomes: Vec<O>, labels: Labels, mut sinks: Vec<Fraction>) -> Self {
-        sinks.resize(outcomes.len() + 2, Fraction::zero());
-        let unfinished = sinks.pop().unwrap_or_default();
-        let draw = sinks.pop().unwrap_or_default();
-        Self { outcomes, labels, probabilities: sinks.into(), draw, unfinished }
+    pub(crate) fn new(outcomes: Vec<O>, labels: Labels, shares: Shares<Fraction>) -> Self {
+        let Shares { outcomes: chances, draw, unfinished } = shares;
+        debug_assert_eq!(outcomes.len(), chances.len());
+        Self { outcomes, labels, probabilities: chances.into(), draw, unfinished }
     }
 
     /// The outcomes that the game lists or can reach.
@@ -175,24 +177,24 @@ impl<O: Clone> Odds<O> {
     /// ```
     #[must_use]
     pub fn given(&self, mut event: impl FnMut(&O) -> bool) -> Option<Self> {
-        self.rescaled(
-            self.iter()
-                .map(|(outcome, chance)| if event(outcome) { chance } else { &ZERO })
-                .collect(),
-        )
+        let kept = self.iter().map(|(outcome, chance)| if event(outcome) { chance } else { &ZERO });
+        self.rescaled(&kept.collect::<Vec<_>>(), &ZERO)
     }
 
     /// The odds once it is known that the game ended, in an outcome or a draw. `None` if it cannot.
     #[must_use]
     pub fn given_finished(&self) -> Option<Self> {
-        self.rescaled(self.probabilities.iter().chain([&self.draw]).collect())
+        self.rescaled(&self.probabilities.iter().collect::<Vec<_>>(), &self.draw)
     }
 
-    fn rescaled(&self, sinks: Vec<&Fraction>) -> Option<Self> {
-        let total: Fraction = sinks.iter().copied().sum();
-        let scaled = sinks.into_iter().map(|chance| chance / &total);
-        (!total.is_zero())
-            .then(|| Self::from_sinks(self.outcomes.clone(), self.labels.clone(), scaled.collect()))
+    /// The odds in which just these chances are left, if any is.
+    fn rescaled(&self, chances: &[&Fraction], draw: &Fraction) -> Option<Self> {
+        let total: Fraction = chances.iter().copied().chain([draw]).sum();
+        (!total.is_zero()).then(|| {
+            let outcomes = chances.iter().map(|&chance| chance / &total).collect();
+            let shares = Shares { outcomes, draw: draw / &total, unfinished: Fraction::zero() };
+            Self::new(self.outcomes.clone(), self.labels.clone(), shares)
+        })
     }
 }
 

@@ -1,12 +1,7 @@
 //! The centre and spread of outcomes that are numbers.
 
-use dashu_int::ops::SquareRoot;
-
 use super::Odds;
 use crate::number::Fraction;
-
-/// The binary places to which a root is taken, which is more than an `f64` holds.
-const ROOT_BITS: usize = 128;
 
 impl<O: Clone + Into<Fraction>> Odds<O> {
     /// The mean outcome. `None` if there can be a draw or unfinished play, which are no number;
@@ -36,9 +31,6 @@ impl<O: Clone + Into<Fraction>> Odds<O> {
     /// rounded to a float.
     #[must_use]
     pub fn standard_deviation(&self) -> Option<f64> {
-        // The root of a variance may fit a float when the variance itself does not.
-        let variance = self.variance()?;
-        let root = ((variance.magnitude() * variance.denominator()) << (2 * ROOT_BITS)).sqrt();
-        Some(Fraction::from_parts(root, variance.denominator() << ROOT_BITS).to_f64())
+        self.variance().as_ref().map(Fraction::root_to_f64)
     }
 }

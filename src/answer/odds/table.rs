@@ -2,17 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use dashu_int::UBig;
-
 use super::Odds;
 use crate::number::{Fraction, table_percent};
 use crate::text::{Align, Columns};
-
-/// A brief table shows fractions of up to this many digits in full.
-const WHOLE_DIGITS: usize = 40;
-
-/// The digits that are shown of a number that is cut short.
-const LEADING_DIGITS: usize = 8;
 
 impl<O> Odds<O> {
     /// Displays as `{}` does, but a fraction of more than 40 digits is cut short, and followed by
@@ -73,7 +65,7 @@ impl<O> Display for Table<'_, O> {
         let Self { odds, view } = *self;
         let mut table = Columns::new(&[Align::Left, Align::Right, Align::Left]);
         let mut row = |label: &str, chance: &Fraction| {
-            let exact = if view == View::Full { chance.to_string() } else { cut_short(chance) };
+            let exact = if view == View::Full { chance.to_string() } else { chance.brief() };
             table.row([label, &table_percent(chance, f.precision().unwrap_or(4)), &exact]);
         };
         let mut running = match view {
@@ -96,17 +88,4 @@ impl<O> Display for Table<'_, O> {
         odds.other_rows().for_each(|(label, chance)| row(label, chance));
         table.fmt(f)
     }
-}
-
-fn cut_short(chance: &Fraction) -> String {
-    let parts = [&chance.magnitude(), chance.denominator()].map(UBig::to_string);
-    let [above, below] = parts.each_ref().map(String::len);
-    if above + below <= WHOLE_DIGITS {
-        return chance.to_string();
-    }
-    let [top, bottom] = parts.map(|digits| match digits.split_at_checked(LEADING_DIGITS) {
-        Some((leading, rest)) if rest.len() > 1 => format!("{leading}…"),
-        _ => digits,
-    });
-    format!("{top}/{bottom} ({above} and {below} digits)")
 }

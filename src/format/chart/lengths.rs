@@ -1,6 +1,6 @@
 //! A game's lengths as odds, which have every table and chart.
 
-use crate::answer::Odds;
+use crate::answer::{Odds, Shares};
 use crate::chain::Chain;
 use crate::error::Error;
 use crate::game::Game;
@@ -23,11 +23,11 @@ impl<G: Game> Chain<G> {
     ///
     /// As for [`within`](Self::within).
     pub fn length_odds(&self, steps: usize) -> Result<Odds<usize>, Error> {
-        let mut chances = self.length_distribution(steps)?;
+        let chances = self.length_distribution(steps)?;
         let lengths: Vec<usize> = (0..chances.len()).collect();
         let labels = lengths.iter().map(usize::to_string).collect();
-        let longer = chances.iter().sum::<Fraction>().complement();
-        chances.extend([Fraction::zero(), longer]);
-        Ok(Odds::from_sinks(lengths, labels, chances))
+        let unfinished = chances.iter().sum::<Fraction>().complement();
+        let shares = Shares { outcomes: chances, draw: Fraction::zero(), unfinished };
+        Ok(Odds::new(lengths, labels, shares))
     }
 }

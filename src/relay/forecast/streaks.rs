@@ -9,7 +9,7 @@ use dashu_int::UBig;
 
 use super::bracket::{Bracket, START};
 use super::flow::{Arrival, Flow};
-use crate::answer::Odds;
+use crate::answer::{Odds, Shares};
 use crate::error::Error;
 use crate::limits::{Held, Meter, Stage, bytes_of};
 use crate::number::{Fraction, cost, reduce, reduce_all};
@@ -217,6 +217,6 @@ impl AtLeast {
         let (counts, chances): (Vec<usize>, Vec<UBig>) =
             exactly.filter(|(_, chance)| !chance.is_zero()).unzip();
         let labels = counts.iter().map(usize::to_string).collect();
-        Ok(Odds::from_sinks(counts, labels, reduce_all(chances, denominator, meter)?))
+        Ok(Odds::new(counts, labels, Shares::of_outcomes(reduce_all(chances, denominator, meter)?)))
     }
 }

@@ -55,7 +55,9 @@ mod memory {
         assert!(matches!(refusal, Err(Error::TooMuchMemory { .. })));
     }
 
-    const KINDS: &[(&str, fn(u64))] = &[
+    type Kind = (&'static str, fn(u64));
+
+    const KINDS: &[Kind] = &[
         ("plain", |limit| fill(limit, |n| [n; 8])),
         ("vector", |limit| fill(limit, |n| vec![n; 3])),
         ("roomy vector", |limit| fill(limit, |_| Vec::<u8>::with_capacity(500))),
@@ -88,7 +90,7 @@ mod memory {
             return eprint!("{}", (peak_bytes() - before) * 100 / limit);
         }
         let test = std::thread::current().name().unwrap().to_owned();
-        let percent = |&(kind, _): &(&'static str, _)| {
+        let percent = |&(kind, _): &Kind| {
             let mut child = Command::new(std::env::current_exe().unwrap());
             child.args([&test, "--exact", "--include-ignored", "--nocapture"]).env(JOB, kind);
             let printed = String::from_utf8(child.output().unwrap().stderr).unwrap();
