@@ -4,6 +4,7 @@ mod common;
 
 use std::time::Instant;
 
+use common::models::Query;
 use cpu_time::ProcessTime;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -12,8 +13,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         eprintln!("give a workload, such as `relay 100`");
         return Ok(());
     }
+    let query = match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["drn", rest @ ..] => Some(Query::read(rest)?),
+        _ => None,
+    };
     let (cpu, wall) = (ProcessTime::now(), Instant::now());
-    let answer = common::run(&words.join(" "))?;
+    let answer = query.as_ref().map_or_else(|| common::run(&words.join(" ")), Query::answer)?;
     let (cpu_s, wall_s, peak_kb) =
         (cpu.elapsed().as_secs_f64(), wall.elapsed().as_secs_f64(), peak_kb());
     let answer: Vec<String> = answer.iter().map(ToString::to_string).collect();

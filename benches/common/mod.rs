@@ -7,6 +7,7 @@ mod best_play;
 pub mod decisions;
 #[path = "../../tests/common/games.rs"]
 pub mod games;
+pub mod models;
 
 use std::collections::HashMap;
 use std::error::Error;
