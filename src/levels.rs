@@ -239,7 +239,7 @@ impl<G: Game> Sweep<'_, G> {
             Kind::LongChance(branches) => {
                 branches.into_iter().map(|(weight, next)| (weight.into(), next)).collect()
             }
-            Kind::Choice { .. } | Kind::Fail(_) => {
+            Kind::Symbolic(_) | Kind::Choice { .. } | Kind::Fail(_) => {
                 return Err(invalid_step(game, state, step.kind.refusal()));
             }
         };
@@ -339,7 +339,9 @@ impl<G: Game> Game for Within<'_, G> {
         let fault = match &step.kind {
             Kind::Chance(branches) => branches.iter().find_map(|(_, next)| self.fault(next)),
             Kind::LongChance(branches) => branches.iter().find_map(|(_, next)| self.fault(next)),
-            Kind::End(_) | Kind::Draw | Kind::Choice { .. } | Kind::Fail(_) => None,
+            Kind::End(_) | Kind::Draw | Kind::Symbolic(_) | Kind::Choice { .. } | Kind::Fail(_) => {
+                None
+            }
         };
         fault.map_or(step, Step::fail)
     }

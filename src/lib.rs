@@ -16,6 +16,7 @@
 //! | write a game | [`Game`] or [`from_fn`], with [`Step`] |
 //! | see who wins | [`solve`], which gives [`Odds`] made of [`Fraction`]s |
 //! | ask how long, how soon, or why | [`Solver::explore`], which gives a [`Chain`] |
+//! | get the odds as formulas in p | [`Step::symbolic`] and [`Solver::formulas`] |
 //! | play a game too large to solve | [`simulate`] |
 //! | set limits, or watch progress | [`Solver`] |
 //! | forecast a win-and-continue tournament | [`relay`] |
@@ -33,6 +34,7 @@ mod error;
 mod explore;
 mod flow;
 mod format;
+mod formula;
 mod game;
 mod graph;
 mod index;
@@ -42,6 +44,7 @@ mod linear;
 pub mod model;
 mod number;
 pub mod pattern_race;
+mod polynomial;
 pub mod relay;
 mod sample;
 mod solver;
@@ -55,11 +58,13 @@ pub use answer::{
 pub use arena::{Arena, Policy};
 pub use chain::Chain;
 pub use error::Error;
+pub use formula::{Formula, Formulas};
 pub use game::{FromFn, Game, Next, Step, from_fn, from_moves};
 pub use limits::{Progress, Stage};
 pub use num_bigint::BigInt;
 pub use num_rational::BigRational;
 pub use number::Fraction;
+pub use polynomial::Polynomial;
 pub use solver::{Solver, simulate, solve};
 
 /// The manual. These are the pages under `docs/`, and their code runs as doctests.
@@ -75,6 +80,8 @@ pub mod guide {
     pub mod relay {}
     #[doc = include_str!("../docs/pattern-race.md")]
     pub mod pattern_race {}
+    #[doc = include_str!("../docs/formulas.md")]
+    pub mod formulas {}
     #[doc = include_str!("../docs/dice.md")]
     pub mod dice {}
     #[doc = include_str!("../docs/model-files.md")]

@@ -7,6 +7,7 @@ use crate::answer::{Odds, Simulation};
 use crate::arena::Arena;
 use crate::chain::{self, Chain};
 use crate::error::Error;
+use crate::formula::{Formulas, formulas_of};
 use crate::game::Game;
 use crate::limits::{Limits, Meter, Progress};
 use crate::sample;
@@ -125,6 +126,15 @@ impl Solver {
     /// If the rules give a step that cannot be played, a limit is passed, or the callback cancels.
     pub fn solve<G: Game + ?Sized>(&self, game: &G) -> Result<Odds<G::Outcome>, Error> {
         chain::odds_of(&game, &self.meter())
+    }
+
+    /// The odds of a game with [symbolic](crate::Step::symbolic) steps, as formulas in p.
+    ///
+    /// # Errors
+    ///
+    /// If no p makes every branch's chance positive, and as for [`solve`](Self::solve).
+    pub fn formulas<G: Game + ?Sized>(&self, game: &G) -> Result<Formulas<G::Outcome>, Error> {
+        formulas_of(&game, &self.meter())
     }
 
     /// Finds every state of a game, or of a reference to one, for further questions.

@@ -5,9 +5,12 @@
 mod best_play;
 #[path = "../../tests/common/decisions.rs"]
 pub mod decisions;
+mod formulas;
 #[path = "../../tests/common/games.rs"]
 pub mod games;
 pub mod models;
+#[path = "../../tests/common/symbolic.rs"]
+pub mod symbolic;
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -27,14 +30,15 @@ pub fn listed<T: Display + 'static>(answers: impl IntoIterator<Item = T>) -> Vec
 /// Runs a workload, from its rules to its answers.
 ///
 /// A workload is a game and its size, such as `relay 100` or `patterns @FILE`. It may begin with
-/// `twice` (two threads), and then with a question other than the odds: `bounds`, `length`, `total`,
-/// or `export=FILE` to write the chain in DRN.
+/// `twice` (two threads), and then with a question other than the odds: `bounds`, `generating`, `length`,
+/// `total`, or `export=FILE` to write the chain in DRN.
 pub fn run(workload: &str) -> Answer {
     let words: Vec<&str> = workload.split(' ').collect();
     let (threads, words) = words.strip_prefix(&["twice"]).map_or((1, &words[..]), |rest| (2, rest));
     let solver = Solver::new().threads(threads).max_states(usize::MAX).max_work(u64::MAX);
-    let is_question =
-        |word: &str| ["bounds", "length", "total"].contains(&word) || word.contains('=');
+    let is_question = |word: &str| {
+        ["bounds", "generating", "length", "total"].contains(&word) || word.contains('=')
+    };
     match *words {
         [question, name, ref size @ ..] if is_question(question) => {
             Task { solver, question }.run(name, size)
@@ -67,6 +71,9 @@ impl Task<'_> {
             .map(str::parse)
             .collect::<Result<_, _>>()?;
         if let Some(answer) = best_play::run(&self.solver, self.question, name, &size) {
+            return answer;
+        }
+        if let Some(answer) = formulas::run(&self.solver, name, &size) {
             return answer;
         }
         match (name, &size[..]) {
@@ -113,6 +120,7 @@ impl Task<'_> {
             }
             ("length", _) => listed(chain()?.length()?.mean().cloned()),
             ("total", _) => listed(chain()?.total(varied_pay())?.mean().cloned()),
+            ("generating", _) => formulas::all(chain()?.generating_functions())?,
             ("export", file) => {
                 std::fs::write(file, chain()?.drn().to_string()).map(|()| Vec::new())?
             }
@@ -129,6 +137,7 @@ impl Task<'_> {
         let race = PatternRace::new(Source::coin(), patterns)?;
         match name {
             "patterns" => self.on(&race),
+            "patterns_formula" => formulas::all(race.with_solver(self.solver.clone()).formulas()),
             "overlaps" => {
                 Ok(listed(race.with_solver(self.solver.clone()).odds()?.probabilities().to_vec()))
             }

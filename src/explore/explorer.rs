@@ -4,6 +4,7 @@ use dashu_int::IBig;
 
 use super::outcomes::Outcomes;
 use super::states::{Key, States};
+use super::symbols::{LawId, Symbols};
 use crate::error::Error;
 use crate::game::{Game, Kind, in_message, invalid_step};
 use crate::graph::{Choices, Chooser, Ending, Rows, StateId};
@@ -34,6 +35,32 @@ pub(crate) fn explore<G: Game, R: Id>(
     choices: Option<&mut Choices>,
     meter: &Meter,
 ) -> Result<Explored<G, R>, Error> {
+    explore_noting(game, other_starts, choices.map_or(Notes::None, Notes::Choices), meter)
+}
+
+/// Explores a game that may have symbolic steps. Their rows get the right targets, with weights
+/// that mean nothing.
+pub(crate) fn explore_symbolic<G: Game>(
+    game: &G,
+    symbols: &mut Symbols,
+    meter: &Meter,
+) -> Result<Explored<G, StateId>, Error> {
+    explore_noting(game, [], Notes::Symbols(symbols), meter)
+}
+
+/// Where to note the steps that rows cannot hold. Any other such step is refused.
+enum Notes<'a> {
+    None,
+    Choices(&'a mut Choices),
+    Symbols(&'a mut Symbols),
+}
+
+fn explore_noting<G: Game, R: Id>(
+    game: &G,
+    other_starts: impl IntoIterator<Item = G::State>,
+    notes: Notes<'_>,
+    meter: &Meter,
+) -> Result<Explored<G, R>, Error> {
     let stage = meter.enter(Stage::Exploring, None)?;
     let mut rows_memory = meter.memory();
     let mut explorer = Explorer {
@@ -42,7 +69,7 @@ pub(crate) fn explore<G: Game, R: Id>(
         states: States::new(),
         states_memory: meter.memory(),
         played: 0,
-        choices,
+        notes,
         rows: Rows::new(),
         batch: Batch {
             outcomes: Outcomes::new(&game.outcomes(), &mut rows_memory)?,
@@ -92,6 +119,8 @@ enum Row {
     Short(usize),
     /// As many of the batch's branches, with these weights instead.
     Long(Vec<IBig>),
+    /// This many of the batch's branches, with the chances of this law instead.
+    Symbolic(usize, LawId),
 }
 
 struct Batch<G: Game> {
@@ -132,7 +161,7 @@ impl<G: Game> Batch<G> {
                 }
                 Row::Long(weights)
             }
-            other @ (Kind::Choice { .. } | Kind::Fail(_)) => {
+            other @ (Kind::Symbolic(_) | Kind::Choice { .. } | Kind::Fail(_)) => {
                 return Err(invalid_step(game, state, other.refusal()));
             }
         };
@@ -140,21 +169,21 @@ impl<G: Game> Batch<G> {
     }
 }
 
-struct Explorer<'a, G: Game, R> {
+struct Explorer<'a, 'n, G: Game, R> {
     game: &'a G,
     meter: &'a Meter,
     states: States<G::State>,
     states_memory: Held,
     /// The states whose rules have been run.
     played: usize,
-    choices: Option<&'a mut Choices>,
+    notes: Notes<'n>,
     rows: Rows<R>,
     rows_memory: Held,
     batch: Batch<G>,
     row: Vec<(StateId, u64)>,
 }
 
-impl<G: Game, R: Id> Explorer<'_, G, R> {
+impl<G: Game, R: Id> Explorer<'_, '_, G, R> {
     fn explore_from(&mut self, start: G::State, advance: impl Fn(usize)) -> Result<(), Error> {
         self.states.intern(Key::of(&start), start, &mut self.states_memory, self.meter)?;
         let limit = self.meter.limits().states.min(MAX_IDS);
@@ -178,16 +207,24 @@ impl<G: Game, R: Id> Explorer<'_, G, R> {
             }
             self.meter.spend_on_rules(self.played, WORK_PER_STATE)?;
             self.played += 1;
-            match (&mut game.step(state).kind, &mut self.choices) {
-                (Kind::Choice { player, options }, Some(choices)) => {
+            match (&mut game.step(state).kind, &mut self.notes) {
+                (Kind::Choice { player, options }, Notes::Choices(choices)) => {
                     let chooser = if *player == 0 { Chooser::PlayerZero } else { Chooser::Others };
                     choices.push(chooser, options.len(), &mut self.rows_memory)?;
                     for option in options {
                         batch.take(&mut option.kind, game, state)?;
                     }
                 }
-                (kind, choices) => {
-                    if let Some(choices) = choices {
+                (Kind::Symbolic(branches), Notes::Symbols(symbols)) => {
+                    let law =
+                        symbols.law(branches, (*game, state), &mut self.rows_memory, self.meter)?;
+                    batch.memory.push(&mut batch.rows, Row::Symbolic(branches.len(), law))?;
+                    for (_, state) in branches.drain(..) {
+                        batch.memory.push(&mut batch.branches, (Key::of(&state), 1, state))?;
+                    }
+                }
+                (kind, notes) => {
+                    if let Notes::Choices(choices) = notes {
                         choices.push(Chooser::Nobody, 1, &mut self.rows_memory)?;
                     }
                     batch.take(kind, game, state)?;
@@ -204,11 +241,16 @@ impl<G: Game, R: Id> Explorer<'_, G, R> {
         for row in batch.rows.drain(..) {
             match row {
                 Row::End(ending) => rows.push_ending(ending, rows_memory)?,
-                Row::Short(count) => {
+                Row::Short(count) | Row::Symbolic(count, _) => {
                     self.row.clear();
                     batch.memory.reserve(&mut self.row, count)?;
                     for (key, weight, state) in branches.by_ref().take(count) {
                         self.row.push((states.intern(key, state, states_memory, meter)?, weight));
+                    }
+                    if let (Row::Symbolic(_, law), Notes::Symbols(symbols)) = (row, &mut self.notes)
+                    {
+                        let targets = self.row.iter().map(|&(target, _)| target);
+                        symbols.push(rows.rows(), law, targets, rows_memory)?;
                     }
                     rows.push_short(&mut self.row, rows_memory, meter)?;
                 }

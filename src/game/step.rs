@@ -11,6 +11,7 @@ use super::heap::heap_bytes;
 use super::weights::{MAX_BYTES, integer_weights, word_weights};
 use crate::limits::bytes_of;
 use crate::number::{Fraction, cost};
+use crate::polynomial::Polynomial;
 
 /// What happens at a state: the game ends, chance picks the next state, or a player chooses.
 ///
@@ -34,6 +35,8 @@ pub(crate) enum Kind<S, O> {
     Chance(SmallVec<[(u64, S); 4]>),
     /// The same, with some weight that does not fit a word.
     LongChance(Vec<(UBig, S)>),
+    /// Chances that depend on p. None is 0, but their sum has not been checked.
+    Symbolic(Vec<(Polynomial, S)>),
     /// Two options or more, none of which is a choice or a failure.
     Choice {
         player: usize,
@@ -48,6 +51,9 @@ impl<S, O> Kind<S, O> {
         match self {
             Self::Choice { .. } => {
                 "a player has a choice here; `Solver::arena` takes games with choices"
+            }
+            Self::Symbolic(_) => {
+                "the chances here are polynomials in p; `Solver::formulas` takes such games"
             }
             Self::Fail(reason) => reason,
             Self::End(_) | Self::Draw | Self::Chance(_) | Self::LongChance(_) => {
@@ -140,6 +146,23 @@ impl<S: Hash, O> Step<S, O> {
         }
     }
 
+    /// Each state is next with a chance that is a polynomial in p. The chances must sum to 1 whatever
+    /// p is. Such a game is solved by [`Solver::formulas`](crate::Solver::formulas).
+    #[inline]
+    pub fn symbolic(branches: impl IntoIterator<Item = (Polynomial, S)>) -> Self {
+        let (mut kept, mut bytes) = (Vec::new(), 0);
+        for (chance, state) in branches {
+            bytes += chance.least_bytes() + bytes_of::<(Polynomial, S)>(1) + heap_bytes(&state);
+            if bytes > MAX_BYTES {
+                return Self::too_large();
+            }
+            if !chance.is_zero() {
+                kept.push((chance, state));
+            }
+        }
+        Self::of(Kind::Symbolic(kept))
+    }
+
     /// A player takes one of these steps, which are numbered from 0. Such a game is solved through
     /// [`Solver::arena`](crate::Solver::arena).
     ///
@@ -157,6 +180,13 @@ impl<S: Hash, O> Step<S, O> {
                 Kind::Choice { .. } => {
                     return Self::fail(format!(
                         "option {} is another choice; give that choice a state of its own",
+                        kept.len()
+                    ));
+                }
+                Kind::Symbolic(_) => {
+                    return Self::fail(format!(
+                        "option {} has chances that are polynomials in p; \
+                         `Solver::formulas` takes those, but no choices",
                         kept.len()
                     ));
                 }

@@ -8,6 +8,7 @@ mod dense;
 mod eliminate;
 mod exact;
 mod factor;
+mod interpolate;
 mod lift;
 mod order;
 #[cfg(test)]
@@ -17,4 +18,5 @@ mod value;
 pub(crate) use block::{Block, Exit, Member};
 pub(crate) use dense::solve_dense;
 pub(crate) use exact::Engine;
+pub(crate) use interpolate::{Outflow, SymbolicRow, solve_symbolic};
 pub(crate) use value::{Column, Value};

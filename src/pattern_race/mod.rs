@@ -20,6 +20,7 @@
 
 mod alphabet;
 mod automaton;
+mod bias;
 mod history;
 mod openings;
 mod overlaps;
@@ -44,6 +45,7 @@ pub use table::Table;
 
 use crate::answer::{Length, Odds};
 use crate::error::Error;
+use crate::formula::Formulas;
 
 /// Each pattern's chance of appearing first on a fair coin.
 ///
@@ -61,6 +63,21 @@ use crate::error::Error;
 /// As for [`PatternRace::new`] and [`PatternRace::odds`].
 pub fn odds(patterns: &[impl Pattern]) -> Result<Odds, Error> {
     PatternRace::new(Source::coin(), patterns)?.odds()
+}
+
+/// Each pattern's chance of appearing first, on a coin that shows heads with chance p.
+///
+/// ```
+/// let formulas = whowins::pattern_race::formulas(&["HTT", "HHT"])?;
+/// assert_eq!(formulas[1].to_string(), "p / (1 - p + p^2)");
+/// # Ok::<(), whowins::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`PatternRace::new`] and [`PatternRace::formulas`].
+pub fn formulas(patterns: &[impl Pattern]) -> Result<Formulas, Error> {
+    PatternRace::new(Source::coin(), patterns)?.formulas()
 }
 
 /// The mean and the variance of the number of draws until one pattern appears.

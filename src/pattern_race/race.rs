@@ -3,6 +3,7 @@
 use std::borrow::Borrow;
 
 use super::automaton::Automaton;
+use super::bias::AnyBias;
 use super::history::History;
 use super::overlaps;
 use super::pattern::Pattern;
@@ -11,6 +12,7 @@ use super::source::Source;
 use crate::answer::{self, Length, Odds};
 use crate::chain::{length_of, odds_of};
 use crate::error::Error;
+use crate::formula::Formulas;
 use crate::game::{Game, Step};
 use crate::limits::{Meter, Stage};
 use crate::solver::Solver;
@@ -130,8 +132,7 @@ impl PatternRace {
         }
     }
 
-    /// Runs [`odds`](Self::odds), [`odds_with_ties`](Self::odds_with_ties) and
-    /// [`length`](Self::length) under this solver's limits and progress callback.
+    /// Runs [`odds`](Self::odds) and the race's other questions under this solver's limits and progress callback.
     pub fn with_solver(self, solver: Solver) -> Self {
         Self { solver, ..self }
     }
@@ -145,6 +146,16 @@ impl PatternRace {
     /// If a limit is passed; see [`with_solver`](Self::with_solver).
     pub fn odds(&self) -> Result<Odds, Error> {
         self.metered_odds(&self.solver.meter())
+    }
+
+    /// Each player's chance of winning from here, if the first of the source's two symbols comes
+    /// with chance p, whatever its chance in the source. A coin's first symbol is heads.
+    ///
+    /// # Errors
+    ///
+    /// Unless the source draws two symbols independently, and as for [`odds`](Self::odds).
+    pub fn formulas(&self) -> Result<Formulas, Error> {
+        self.solver.formulas(&AnyBias::new(&self.rules)?)
     }
 
     /// Who finishes: one player for a win, or all who tie. Only a deck that runs out is left as a draw.

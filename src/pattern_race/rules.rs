@@ -17,7 +17,7 @@ const FEW_SYMBOLS: usize = 8;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub(super) node: Node,
-    stream: Stream,
+    pub(super) stream: Stream,
     /// In the reversed game, a bit for each player who was out before the last symbol.
     out: u64,
 }
@@ -86,7 +86,7 @@ impl Rules {
         (!finishers.is_empty()).then_some(finishers)
     }
 
-    fn moved(&self, from: &Position, node: Node, stream: Stream) -> Position {
+    pub(super) fn moved(&self, from: &Position, node: Node, stream: Stream) -> Position {
         Position { node, stream, out: if self.reversed { self.out_now(from) } else { 0 } }
     }
 

@@ -20,6 +20,7 @@
 mod closed_form;
 mod elo;
 mod forecast;
+mod formulas;
 mod game;
 mod history;
 mod lineup;

@@ -473,3 +473,43 @@ fn models() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn formulas() -> Result<(), Error> {
+    use whowins::{Formula, Formulas, Interval, Polynomial};
+
+    implement!(Polynomial, Formula: Clone + Debug + Display + Eq + Hash + Send + Sync);
+    implement!(Formulas, Formulas<String>: Clone + Debug + Display + Eq + Send + Sync);
+    let (p, half): (Polynomial, _) = (Polynomial::p(), Fraction::new(1, 2));
+    let q: Polynomial = Polynomial::from(Fraction::one()) - &p + Polynomial::default();
+    assert_eq!(&q * p.clone(), Polynomial::from_coefficients([0, 1, -1]));
+    let coefficients: &[Fraction] = q.coefficients();
+    assert_eq!((coefficients.len(), q.complement().at(&half)), (2, half.clone()));
+
+    let toss = from_fn(None, |side: &Option<usize>| match *side {
+        Some(side) => Step::end(side),
+        None => Step::symbolic([(p.clone(), Some(0)), (q.clone(), Some(1))]),
+    });
+    let formulas: Formulas<usize> = Solver::new().formulas(&toss)?;
+    assert_eq!(formulas, pattern_race::formulas(&["H", "T"])?);
+    assert_eq!(formulas, PatternRace::new(Source::coin(), &["H", "T"])?.formulas()?);
+    assert_eq!(formulas, Relay::even(&[1, 1])?.formulas(0)?);
+    let (odds, mean): (Odds, Option<Formula>) = (formulas.at(&half)?, formulas.mean_length()?);
+    assert_eq!((formulas.outcomes(), formulas.draw()), (odds.outcomes(), formulas.unfinished()));
+    assert_eq!(formulas.iter().next(), formulas.get(&0).map(|heads| (&0, heads)));
+
+    let heads: &Formula = &formulas[0];
+    assert_eq!(&Formula::new(heads.numerator(), heads.denominator())?, heads);
+    assert_eq!((heads.at(&half), heads.latex()), (Some(half.clone()), String::from("p")));
+    assert_eq!(Some(heads.derivative()?), mean);
+    let crossings: Vec<Interval> = heads.crossings(&half, 3u32)?;
+    assert!(crossings[0].contains(&half));
+    #[cfg(feature = "svg")]
+    assert!(heads.svg("Heads").starts_with("<svg"));
+
+    let functions: Formulas =
+        Solver::new().explore(Relay::even(&[1, 1])?)?.generating_functions()?;
+    let series: Vec<Fraction> = functions[0].series(2usize)?;
+    assert_eq!(series, [Fraction::zero(), half]);
+    Ok(())
+}

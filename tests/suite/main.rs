@@ -6,6 +6,8 @@ mod decisions;
 mod games;
 #[path = "../common/oracle.rs"]
 mod oracle;
+#[path = "../common/symbolic.rs"]
+mod symbolic;
 
 mod api;
 mod cases;
@@ -13,6 +15,7 @@ mod choices;
 mod decimals;
 mod dice;
 mod exports;
+mod formulas;
 mod fractions;
 mod limits;
 mod model_files;

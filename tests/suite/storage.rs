@@ -192,3 +192,20 @@ fn reading_validates_totals_and_decimals() {
         ],
     );
 }
+
+#[test]
+fn a_formula_is_stored_in_lowest_terms() {
+    let wait = whowins::Solver::new().explore(PatternRace::new(Source::coin(), &["HH"]).unwrap());
+    check("formula", &wait.unwrap().generating_functions().unwrap()[0]);
+    assert_invalid::<whowins::Formula>(
+        "formula",
+        &[
+            ("/variable", json!("<"), "p or z"),
+            ("/numerator", json!(["1/2"]), "whole"),
+            ("/numerator", json!(["0", "4", "-2", "-1"]), "lowest terms"),
+            ("/numerator", json!([]), "lowest terms"),
+            ("/denominator", json!(["-4", "1"]), "lowest terms"),
+            ("/denominator", json!(["0"]), "cannot be 0"),
+        ],
+    );
+}

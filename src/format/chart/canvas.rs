@@ -55,12 +55,33 @@ pub(super) fn plot(
     top: f64,
     draw: impl FnOnce(&mut Plot<'_, '_>) -> Drawn,
 ) -> String {
+    axes(title, across, 0.0..top, |chance| tick(100.0 * chance) + "%", draw)
+}
+
+/// A page with axes, of which the vertical one shows plain numbers.
+pub(super) fn plot_numbers(
+    title: &str,
+    across: Axis<'_>,
+    up: Range<f64>,
+    draw: impl FnOnce(&mut Plot<'_, '_>) -> Drawn,
+) -> String {
+    let label = |value: f64| if value.abs() < 1e5 { tick(value) } else { format!("{value:.1e}") };
+    axes(title, across, up, label, draw)
+}
+
+fn axes(
+    title: &str,
+    across: Axis<'_>,
+    up: Range<f64>,
+    label: impl Fn(f64) -> String,
+    draw: impl FnOnce(&mut Plot<'_, '_>) -> Drawn,
+) -> String {
     page(title, PLOT_HEIGHT, |area| {
         let mut plot = ChartBuilder::on(area)
             .margin_right(MARGIN)
             .x_label_area_size(if across.note.is_empty() { 24 } else { 44 })
             .y_label_area_size(56)
-            .build_cartesian_2d(across.range, 0.0..top)?;
+            .build_cartesian_2d(across.range, up)?;
         plot.configure_mesh()
             .disable_x_mesh()
             .max_light_lines(0)
@@ -71,7 +92,7 @@ pub(super) fn plot(
             .x_label_formatter(&|&x| tick(x))
             .x_desc(across.note)
             .y_labels(8)
-            .y_label_formatter(&|&chance| tick(100.0 * chance) + "%")
+            .y_label_formatter(&|&value| label(value))
             .draw()?;
         draw(&mut plot)
     })

@@ -4,5 +4,7 @@ mod bars;
 #[cfg(feature = "svg")]
 mod canvas;
 #[cfg(feature = "svg")]
+mod curve;
+#[cfg(feature = "svg")]
 mod distribution;
 mod lengths;

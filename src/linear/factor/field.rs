@@ -3,10 +3,10 @@
 #![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
 
 /// The entries that one vector instruction takes.
-pub(super) const LANES: usize = 4;
+pub(in crate::linear) const LANES: usize = 4;
 
 /// The most products that are added up before a reduction.
-pub(super) const MOST_TERMS: usize = 64;
+pub(in crate::linear) const MOST_TERMS: usize = 64;
 
 pub(in crate::linear) type Chunk<T> = [T; LANES];
 

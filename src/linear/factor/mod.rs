@@ -7,6 +7,6 @@ mod field;
 mod numeric;
 mod plan;
 
-pub(super) use field::{Chunk, Field, Floats};
+pub(super) use field::{Chunk, Field, Floats, LANES, MOST_TERMS};
 pub(super) use numeric::Factors;
 pub(super) use plan::Plan;

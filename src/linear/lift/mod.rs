@@ -13,7 +13,7 @@
 mod digits;
 mod expansion;
 mod modulus;
-mod primes;
+pub(super) mod primes;
 mod proof;
 mod radix;
 mod system;

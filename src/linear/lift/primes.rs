@@ -19,15 +19,15 @@ const LOW: u64 = u32::MAX as u64;
 const BOTH: u64 = 1 << 32 | 1;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Prime {
-    pub(super) value: u32,
+pub(in crate::linear) struct Prime {
+    pub(in crate::linear) value: u32,
     /// `-1 / value`, modulo `R`.
     inverse: u32,
 }
 
 impl Prime {
     /// The largest primes of [`PRIME_BITS`], downward.
-    pub(super) fn all() -> impl Iterator<Item = Self> {
+    pub(in crate::linear) fn all() -> impl Iterator<Item = Self> {
         // Finding one takes longer than a small loop does, and nearly every loop needs just these.
         static FIRST: LazyLock<Vec<Prime>> =
             LazyLock::new(|| Prime::below(1 << PRIME_BITS).take(4).collect());
@@ -48,7 +48,7 @@ impl Prime {
         (sum + multiple * u64::from(self.value)) >> 32
     }
 
-    pub(super) fn invert(self, a: u32) -> Option<u32> {
+    pub(in crate::linear) fn invert(self, a: u32) -> Option<u32> {
         let (mut remainders, mut factors) = ((self.value, a % self.value), (0i32, 1));
         while remainders.1 != 0 {
             let quotient = remainders.0 / remainders.1;
@@ -64,7 +64,7 @@ impl Prime {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Primes(pub(super) [Prime; 2]);
+pub(in crate::linear) struct Primes(pub(in crate::linear) [Prime; 2]);
 
 impl Primes {
     #[inline(always)]
@@ -87,12 +87,12 @@ impl Primes {
 }
 
 #[inline(always)]
-fn pack(low: u64, high: u64) -> u64 {
+pub(in crate::linear) fn pack(low: u64, high: u64) -> u64 {
     low | high << 32
 }
 
 #[inline(always)]
-pub(super) fn unpack(value: u64) -> [u32; 2] {
+pub(in crate::linear) fn unpack(value: u64) -> [u32; 2] {
     [value as u32, (value >> 32) as u32]
 }
 

@@ -1,0 +1,242 @@
+//! The probability vector, as formulas.
+
+use std::borrow::Borrow;
+use std::fmt::{self, Debug, Display};
+use std::ops::Index;
+use std::sync::Arc;
+
+use super::quotient::{Formula, Setting};
+use super::sweep::{Question, sweep};
+use super::symbolic::Symbolic;
+use crate::answer::{self, Labels, Odds, Shares};
+use crate::chain::Chain;
+use crate::error::Error;
+use crate::explore::Symbols;
+use crate::game::Game;
+use crate::graph::OutcomeId;
+use crate::index::Id;
+use crate::limits::Meter;
+use crate::number::{Fraction, ZERO};
+use crate::polynomial::Style;
+use crate::text::{self, Align, Columns};
+
+/// A [`Formula`] for the chance of each outcome, of a draw, and of endless play.
+///
+/// They hold wherever every branch's chance is positive. It is indexed as [`Odds`] is. Long formulas
+/// print cut short, except with `{:#}`. [The guide](crate::guide::formulas) has more.
+///
+/// ```
+/// use whowins::{Fraction, Polynomial, Solver, Step, from_fn};
+///
+/// // Two players take turns, and the first to succeed wins.
+/// let p = Polynomial::p();
+/// let turns = from_fn((0, false), |&(player, has_won)| match has_won {
+///     true => Step::end(player),
+///     false => Step::symbolic([(p.clone(), (player, true)), (p.complement(), (1 - player, false))]),
+/// });
+/// let formulas = Solver::new().formulas(&turns)?;
+/// assert_eq!(formulas.to_string(), "0  1 / (2 - p)\n1  (1 - p) / (2 - p)");
+/// assert_eq!(formulas.at(&Fraction::new(1, 2))?[0], Fraction::new(2, 3));
+/// assert_eq!(formulas.at(&Fraction::zero())?.unfinished(), &Fraction::one());
+/// # Ok::<(), whowins::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Formulas<O = usize> {
+    outcomes: Vec<O>,
+    labels: Labels,
+    /// The outcomes' formulas, the draw's, that of endless play, and 0.
+    all: Vec<Formula>,
+    /// `None` for generating functions.
+    game: Option<Arc<Symbolic>>,
+}
+
+/// The formulas of a game, as part of a larger question.
+pub(crate) fn formulas_of<G: Game>(game: &G, meter: &Meter) -> Result<Formulas<G::Outcome>, Error> {
+    let (symbolic, outcomes) = Symbolic::new(game, meter)?;
+    let mut all = symbolic.ask(Question::Odds, meter)?;
+    all.push(Formula::constant(&ZERO, &Setting::new('p', meter)));
+    let labels = answer::labels(game, &outcomes);
+    Ok(Formulas { outcomes, labels, all, game: Some(Arc::new(symbolic)) })
+}
+
+impl<G: Game> Chain<G> {
+    /// For each outcome, the sum over n of zⁿ times the chance of that outcome after exactly n steps.
+    /// The formula of endless play is its chance, a constant.
+    ///
+    /// ```
+    /// use whowins::Solver;
+    /// use whowins::pattern_race::{PatternRace, Source};
+    ///
+    /// let wait = Solver::new().explore(PatternRace::new(Source::coin(), &["HH"])?)?;
+    /// assert_eq!(wait.generating_functions()?[0].to_string(), "z^2 / (4 - 2z - z^2)");
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`odds`](Self::odds).
+    pub fn generating_functions(&self) -> Result<Formulas<G::Outcome>, Error> {
+        let all = self.ask(|problem| {
+            let (meter, setting) = (problem.meter, &Setting::new('z', problem.meter));
+            let reduced = |pair| Formula::reduced(pair, setting, meter);
+            let mut all = sweep(problem, &Symbols::new(), Question::Lengths, reduced)?;
+            all.push(Formula::constant(&ZERO, setting));
+            if problem.layout.may_never_end() {
+                let ended: Fraction = values(&all, &Fraction::one(), meter)?.iter().sum();
+                all[problem.graph.outcomes() + 1] = Formula::constant(&ended.complement(), setting);
+            }
+            Ok(all)
+        })?;
+        let (outcomes, labels) = (self.skeleton.outcomes.clone(), self.skeleton.labels.clone());
+        Ok(Formulas { outcomes, labels, all, game: None })
+    }
+}
+
+/// None may have a pole there.
+fn values(formulas: &[Formula], p: &Fraction, meter: &Meter) -> Result<Vec<Fraction>, Error> {
+    let mut memory = meter.memory();
+    let value = |formula: &Formula| {
+        let above = formula.numerator().metered_at(p, meter)?;
+        let value = above / formula.denominator().metered_at(p, meter)?;
+        memory.add(value.bytes()).map(|()| value)
+    };
+    formulas.iter().map(value).collect()
+}
+
+impl<O> Formulas<O> {
+    /// The outcomes that the game lists or can reach.
+    #[must_use]
+    pub fn outcomes(&self) -> &[O] {
+        &self.outcomes
+    }
+
+    /// Each outcome with its formula.
+    #[must_use]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&O, &Formula)> + DoubleEndedIterator {
+        self.outcomes.iter().zip(&self.all)
+    }
+
+    /// The formula of an outcome, or `None` if it is not listed. Indexing gives 0 for those.
+    #[must_use]
+    pub fn get(&self, outcome: &O) -> Option<&Formula>
+    where
+        O: Ord,
+    {
+        self.outcomes.binary_search(outcome).ok().map(|place| &self.all[place])
+    }
+
+    /// The chance that the game ends with no outcome.
+    pub fn draw(&self) -> &Formula {
+        &self.all[self.outcomes.len()]
+    }
+
+    /// The chance that play goes on for ever.
+    pub fn unfinished(&self) -> &Formula {
+        &self.all[self.outcomes.len() + 1]
+    }
+
+    /// The odds that the game has at this p. Where a branch's chance is 0 the formulas may not hold,
+    /// so there the game itself is solved.
+    ///
+    /// Generating functions give the odds if each step goes ahead only with this chance, and play is
+    /// otherwise left unfinished.
+    ///
+    /// # Errors
+    ///
+    /// If a chance is negative at this p, a limit is passed, or the progress callback cancels.
+    pub fn at(&self, p: &Fraction) -> Result<Odds<O>, Error>
+    where
+        O: Clone,
+    {
+        let (meter, count) = (&self.draw().meter(), self.outcomes.len());
+        let edge = match &self.game {
+            Some(game) => game.at_edge(p, meter)?,
+            None if p.is_chance() => None,
+            None => {
+                let z = text::excerpt(&p.to_string());
+                return Err(Error::question(format!(
+                    "z must lie from 0 to 1 to give odds, not {z}"
+                )));
+            }
+        };
+        let mut chances = match edge {
+            Some(odds) => {
+                OutcomeId::first(count).map(|id| &odds[id]).chain([odds.draw()]).cloned().collect()
+            }
+            None => values(&self.all[..=count], p, meter)?,
+        };
+        let unfinished = chances.iter().sum::<Fraction>().complement();
+        let draw = chances.pop().unwrap_or_default();
+        let shares = Shares { outcomes: chances, draw, unfinished };
+        Ok(Odds::new(self.outcomes.clone(), self.labels.clone(), shares))
+    }
+
+    /// The mean number of steps, or `None` if play may go on for ever. It holds where the other
+    /// formulas do. For generating functions it is a constant.
+    ///
+    /// ```
+    /// let tosses = whowins::pattern_race::formulas(&["HHH"])?.mean_length()?;
+    /// assert_eq!(tosses.unwrap().to_string(), "(1 + p + p^2) / p^3");
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a limit is passed, or the progress callback cancels.
+    pub fn mean_length(&self) -> Result<Option<Formula>, Error> {
+        let meter = &self.draw().meter();
+        if !self.unfinished().numerator().is_zero() {
+            return Ok(None);
+        }
+        if let Some(game) = &self.game {
+            return Ok(game.ask(Question::MeanLength, meter)?.pop());
+        }
+        let slopes = self.all.iter().map(|formula| formula.metered_derivative(meter));
+        let means = values(&slopes.collect::<Result<Vec<_>, _>>()?, &Fraction::one(), meter)?;
+        Ok(Some(Formula::constant(&means.iter().sum(), &Setting::new('z', meter))))
+    }
+
+    /// Each outcome's label and formula, and then a draw and endless play if they can happen.
+    fn rows(&self) -> impl Iterator<Item = (&str, &Formula)> {
+        let others = [("(draw)", self.draw()), ("(unfinished)", self.unfinished())];
+        let others = others.into_iter().filter(|(_, formula)| !formula.numerator().is_zero());
+        self.labels.iter().map(String::as_str).zip(&self.all).chain(others)
+    }
+}
+
+impl<O: Ord, Q: Borrow<O>> Index<Q> for Formulas<O> {
+    type Output = Formula;
+
+    fn index(&self, outcome: Q) -> &Formula {
+        self.get(outcome.borrow()).unwrap_or(&self.all[self.outcomes.len() + 2])
+    }
+}
+
+/// Only the outcomes and the formulas count.
+impl<O: PartialEq> PartialEq for Formulas<O> {
+    fn eq(&self, other: &Self) -> bool {
+        self.outcomes == other.outcomes && self.all == other.all
+    }
+}
+
+impl<O: Eq> Eq for Formulas<O> {}
+
+/// A row for each outcome, and for a draw or endless play if they can happen.
+impl<O> Display for Formulas<O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut table = Columns::new(&[Align::Left]);
+        self.rows().for_each(|(label, formula)| table.row([label, &formula.written(Style::of(f))]));
+        Display::fmt(&table, f)
+    }
+}
+
+impl<O: Debug> Debug for Formulas<O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Formulas")
+            .field("outcomes", &self.iter().collect::<Vec<_>>())
+            .field("draw", self.draw())
+            .field("unfinished", self.unfinished())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,11 @@
+//! Odds as formulas in one variable. `docs/algorithms.md` says why they are proved.
+
+mod formulas;
+mod quotient;
+mod sweep;
+mod symbolic;
+mod term;
+
+pub use formulas::Formulas;
+pub(crate) use formulas::formulas_of;
+pub use quotient::Formula;

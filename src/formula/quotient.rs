@@ -1,0 +1,301 @@
+//! One formula, and what can be asked of it.
+
+use std::fmt::{self, Debug, Display};
+use std::hash::{Hash, Hasher};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use dashu_int::IBig;
+use num_traits::Zero;
+
+use crate::answer::Interval;
+use crate::error::Error;
+use crate::limits::{Limits, Meter, Stage};
+use crate::number::{Fraction, ZERO, reduce};
+use crate::polynomial::{Notation, Polynomial, Style, Whole, cancel, roots};
+use crate::text;
+
+/// The bits beyond those of its digits that a crossing gets, so that it is seldom unclear how it rounds.
+const SPARE_BITS: usize = 16;
+
+/// A quotient of two polynomials, always in lowest terms.
+///
+/// Its two parts have no common factor, their coefficients are whole and share none either, and the
+/// denominator's first one other than 0 is positive. So equal functions are equal formulas.
+///
+/// It prints with its common powers taken out. A long one is cut short, with `…` in the gaps; `{:#}`
+/// prints it all. Its questions run under the limits of the solver that made it.
+///
+/// ```
+/// use whowins::{Fraction, pattern_race};
+///
+/// let formulas = pattern_race::formulas(&["HHH", "THH"])?;
+/// assert_eq!(formulas[0].to_string(), "p^3");
+/// assert_eq!(formulas[0].derivative()?.to_string(), "3p^2");
+///
+/// // The race is fair at the cube root of 1/2.
+/// let fair = formulas[0].crossings(&Fraction::new(1, 2), 9)?;
+/// assert_eq!(fair[0].to_string(), "0.793700526");
+/// # Ok::<(), whowins::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Formula {
+    numerator: Polynomial,
+    denominator: Polynomial,
+    setting: Setting,
+}
+
+/// What a formula passes on to those that are made from it.
+#[derive(Clone)]
+pub(super) struct Setting {
+    variable: char,
+    limits: Arc<Limits>,
+}
+
+impl Setting {
+    pub(super) fn new(variable: char, meter: &Meter) -> Self {
+        Self { variable, limits: Arc::new(meter.limits().clone()) }
+    }
+}
+
+impl Formula {
+    /// `numerator / denominator`, brought to lowest terms under the default limits.
+    ///
+    /// ```
+    /// use whowins::{Formula, Polynomial};
+    ///
+    /// let p = Polynomial::p();
+    /// let formula = Formula::new(&p.complement(), &(&p * &p).complement())?;
+    /// assert_eq!(formula.to_string(), "1 / (1 + p)");
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the denominator is 0, or a limit is passed.
+    pub fn new(numerator: &Polynomial, denominator: &Polynomial) -> Result<Self, Error> {
+        if denominator.is_zero() {
+            return Err(Error::question("a formula's denominator cannot be 0"));
+        }
+        let meter = &Meter::new(&Limits::default());
+        let [(mut above, above_scale), (mut below, below_scale)] =
+            [numerator, denominator].map(Polynomial::to_whole);
+        above.scale(below_scale.as_ibig(), meter)?;
+        below.scale(above_scale.as_ibig(), meter)?;
+        Self::reduced([above, below], &Setting::new('p', meter), meter)
+    }
+
+    /// The denominator may not be 0.
+    pub(super) fn reduced(
+        [mut above, mut below]: [Whole; 2],
+        setting: &Setting,
+        meter: &Meter,
+    ) -> Result<Self, Error> {
+        if above.is_empty() {
+            return Ok(Self::constant(&ZERO, setting));
+        }
+        let (top, (sign, bottom)) =
+            (above.take_content(meter)?, below.take_content(meter)?.into_parts());
+        let ratio = reduce(top * sign, &bottom, meter)?;
+        [above, below] = cancel([above, below], meter)?;
+        above.scale(ratio.signed_numerator(), meter)?;
+        below.scale(ratio.denominator().as_ibig(), meter)?;
+        Ok(Self::of([above, below], setting))
+    }
+
+    pub(super) fn constant(value: &Fraction, setting: &Setting) -> Self {
+        let parts = [value.signed_numerator(), value.denominator().as_ibig()];
+        Self::of(parts.map(|part| Whole::constant(part.clone())), setting)
+    }
+
+    fn of(pair: [Whole; 2], setting: &Setting) -> Self {
+        let [numerator, denominator] = pair.map(Whole::into_polynomial);
+        Self { numerator, denominator, setting: setting.clone() }
+    }
+
+    /// The part above the line.
+    pub fn numerator(&self) -> &Polynomial {
+        &self.numerator
+    }
+
+    /// The part below the line.
+    pub fn denominator(&self) -> &Polynomial {
+        &self.denominator
+    }
+
+    /// The formula's value, or `None` at a pole, where it is infinite.
+    ///
+    /// Where a branch's chance is 0 or less, this need not be the game's value;
+    /// [`Formulas::at`](crate::Formulas::at) always is.
+    #[must_use]
+    pub fn at(&self, p: &Fraction) -> Option<Fraction> {
+        let below = self.denominator.at(p);
+        (!below.is_zero()).then(|| self.numerator.at(p) / below)
+    }
+
+    /// The slope, as a formula.
+    ///
+    /// # Errors
+    ///
+    /// If a limit is passed, or the progress callback cancels.
+    pub fn derivative(&self) -> Result<Self, Error> {
+        self.metered_derivative(&self.meter())
+    }
+
+    pub(super) fn metered_derivative(&self, meter: &Meter) -> Result<Self, Error> {
+        let (_stage, [above, below]) = (meter.enter(Stage::Reducing, None)?, self.wholes());
+        let mut slope = above.derivative().times(&below, meter)?;
+        slope.add(&above.times(&below.derivative(), meter)?, &IBig::NEG_ONE, 0, meter)?;
+        Self::reduced([slope, below.times(&below, meter)?], &self.setting, meter)
+    }
+
+    /// The first so many coefficients of the power series around 0, the constant first. Those of a
+    /// generating function are the chances of 0, 1, 2, … steps.
+    ///
+    /// # Errors
+    ///
+    /// If the formula has a pole at 0, and as for [`derivative`](Self::derivative).
+    pub fn series(&self, terms: usize) -> Result<Vec<Fraction>, Error> {
+        let [above, below] = [&self.numerator, &self.denominator].map(Polynomial::coefficients);
+        if below[0].is_zero() {
+            return Err(Error::question("the formula is infinite at 0, so it has no power series"));
+        }
+        let meter = &self.meter();
+        let (stage, mut memory) =
+            (meter.enter(Stage::Stepping, Some(terms as u64))?, meter.memory());
+        let mut series: Vec<Fraction> = memory.room(terms)?;
+        for power in 0..terms {
+            let pairs = below[1..].iter().zip(series.iter().rev()).filter(|(by, _)| !by.is_zero());
+            let work = pairs.clone().map(|(by, earlier)| by.work().max(earlier.work()) / 4);
+            meter.spend(work.sum::<u64>() + 100 + below.len() as u64)?;
+            let known: Fraction = pairs.map(|(by, earlier)| by * earlier).sum();
+            let next = (above.get(power).unwrap_or(&ZERO) - known) / &below[0];
+            memory.add(next.bytes())?;
+            series.push(next);
+            stage.advance_evenly()?;
+        }
+        Ok(series)
+    }
+
+    /// Each p strictly between 0 and 1 at which the formula equals `level`, in rising order.
+    ///
+    /// A p at which it only touches the level is listed too, once. The intervals are no wider than
+    /// `10^-digits`, and each holds just one such p.
+    ///
+    /// # Errors
+    ///
+    /// If the formula equals the level everywhere, and as for [`derivative`](Self::derivative).
+    pub fn crossings(&self, level: &Fraction, digits: u32) -> Result<Vec<Interval>, Error> {
+        let (meter, [mut gap, below]) = (&self.meter(), self.wholes());
+        let _stage = meter.enter(Stage::Enclosing, None)?;
+        gap.scale(level.denominator().as_ibig(), meter)?;
+        gap.add(&below, &-level.signed_numerator(), 0, meter)?;
+        if gap.is_empty() {
+            return Err(Error::question(format!(
+                "the formula equals {} everywhere, so its crossings cannot be listed",
+                text::excerpt(&level.to_string())
+            )));
+        }
+        let bits = usize::try_from(u64::from(digits) * 3322 / 1000).unwrap_or(usize::MAX);
+        let found = roots(gap, bits.saturating_add(SPARE_BITS), meter)?.into_iter();
+        Ok(found
+            .map(RangeInclusive::into_inner)
+            .map(|(low, high)| Interval::new(low, high, digits))
+            .collect())
+    }
+
+    /// The whole formula in LaTeX, for math mode.
+    ///
+    /// ```
+    /// let formulas = whowins::pattern_race::formulas(&["HH", "TT"])?;
+    /// assert_eq!(formulas[0].latex(), r"\frac{p^{2}(2 - p)}{1 - p + p^{2}}");
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    #[must_use]
+    pub fn latex(&self) -> String {
+        self.written(Style::Latex)
+    }
+
+    pub(crate) fn variable(&self) -> char {
+        self.setting.variable
+    }
+
+    pub(super) fn meter(&self) -> Meter {
+        Meter::new(&self.setting.limits)
+    }
+
+    pub(super) fn written(&self, style: Style) -> String {
+        Notation { variable: self.variable(), style }.quotient(&self.numerator, &self.denominator)
+    }
+
+    fn wholes(&self) -> [Whole; 2] {
+        [&self.numerator, &self.denominator].map(|part| part.to_whole().0)
+    }
+}
+
+/// The variable's name does not count.
+impl PartialEq for Formula {
+    fn eq(&self, other: &Self) -> bool {
+        self.numerator == other.numerator && self.denominator == other.denominator
+    }
+}
+
+impl Eq for Formula {}
+
+impl Hash for Formula {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.numerator, &self.denominator).hash(hasher);
+    }
+}
+
+impl Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.written(Style::of(f)))
+    }
+}
+
+impl Debug for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.written(Style::Full))
+    }
+}
+
+#[cfg(feature = "serde")]
+mod storing {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Formula, Polynomial};
+    use crate::stored::require;
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Formula")]
+    struct Stored {
+        variable: char,
+        numerator: Polynomial,
+        denominator: Polynomial,
+    }
+
+    impl Serialize for Formula {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let (numerator, denominator) = (self.numerator.clone(), self.denominator.clone());
+            Stored { variable: self.variable(), numerator, denominator }.serialize(serializer)
+        }
+    }
+
+    /// Refuses a value that no question could have returned.
+    impl<'de> Deserialize<'de> for Formula {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let Stored { variable, numerator, denominator } = Stored::deserialize(deserializer)?;
+            let check = |holds, rule| require(holds, rule).map_err(D::Error::custom);
+            check(matches!(variable, 'p' | 'z'), "the variable must be p or z")?;
+            let mut all = numerator.coefficients().iter().chain(denominator.coefficients());
+            check(all.all(|each| each.denominator().is_one()), "the coefficients must be whole")?;
+            let mut formula = Self::new(&numerator, &denominator).map_err(D::Error::custom)?;
+            check(formula.denominator == denominator, "the formula must be in lowest terms")?;
+            formula.setting.variable = variable;
+            Ok(formula)
+        }
+    }
+}

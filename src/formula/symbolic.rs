@@ -1,0 +1,87 @@
+//! An explored game whose chances depend on p, without its states.
+
+use num_traits::{Signed, Zero};
+
+use super::quotient::{Formula, Setting};
+use super::sweep::{Question, sweep};
+use crate::answer::Odds;
+use crate::chain::odds_of;
+use crate::error::Error;
+use crate::explore::{Explored, Symbols, explore_symbolic};
+use crate::flow::Problem;
+use crate::game::{Game, Step, from_fn};
+use crate::graph::{Ending, Graph, Layout, OutcomeId, START, StateId};
+use crate::limits::Meter;
+use crate::number::Fraction;
+use crate::polynomial::positive_somewhere;
+use crate::text;
+
+pub(super) struct Symbolic {
+    /// A symbolic step has its targets here, but not its chances.
+    graph: Graph,
+    layout: Layout,
+    symbols: Symbols,
+    bytes: u64,
+}
+
+impl Symbolic {
+    /// Explores the game, and gives its sorted outcomes too.
+    pub(super) fn new<G: Game>(game: &G, meter: &Meter) -> Result<(Self, Vec<G::Outcome>), Error> {
+        let mut symbols = Symbols::new();
+        let Explored { reached, outcomes, rows: graph, mut rows_memory, .. } =
+            explore_symbolic(game, &mut symbols, meter)?;
+        // At such a p the game is an ordinary one, so no pivot of its loops is the polynomial 0.
+        if !positive_somewhere(&symbols.laws().iter().flatten(), meter)? {
+            return Err(Error::question(
+                "no value of p makes every branch's chance positive, so no formula can hold",
+            ));
+        }
+        let layout = Layout::new(&graph, reached, &mut rows_memory, meter)?;
+        Ok((Self { graph, layout, symbols, bytes: rows_memory.bytes() }, outcomes))
+    }
+
+    pub(super) fn ask(&self, question: Question, meter: &Meter) -> Result<Vec<Formula>, Error> {
+        let _own_memory = meter.hold(self.bytes)?;
+        let problem = Problem { graph: &self.graph, layout: &self.layout, meter };
+        let setting = Setting::new('p', meter);
+        sweep(problem, &self.symbols, question, |pair| Formula::reduced(pair, &setting, meter))
+    }
+
+    /// The odds at a p that cuts some branch off, by solving the game that is left. `None` if it
+    /// cuts off none.
+    pub(super) fn at_edge(
+        &self,
+        p: &Fraction,
+        meter: &Meter,
+    ) -> Result<Option<Odds<OutcomeId>>, Error> {
+        let (mut laws, mut memory) = (Vec::new(), meter.hold(self.bytes)?);
+        for law in self.symbols.laws() {
+            let mut chances = Vec::with_capacity(law.len());
+            for polynomial in law {
+                let chance = polynomial.metered_at(p, meter)?;
+                if chance.is_negative() {
+                    let [p, chance] = [p.to_string(), polynomial.to_string()];
+                    let [p, chance] = [p, chance].map(|words| text::excerpt(&words));
+                    return Err(Error::question(format!(
+                        "there is no game at p = {p}, where the chance {chance} is negative"
+                    )));
+                }
+                memory.add(chance.bytes())?;
+                chances.push(chance);
+            }
+            laws.push(chances);
+        }
+        if !laws.iter().flatten().any(Fraction::is_zero) {
+            return Ok(None);
+        }
+        let step = |&state: &StateId| match (self.graph.ending(state), self.symbols.step(state)) {
+            (Some(Ending::Outcome(outcome)), _) => Step::end(outcome),
+            (Some(Ending::Draw), _) => Step::draw(),
+            (_, Some((law, targets))) => {
+                Step::chances(laws[law].iter().cloned().zip(targets.iter().copied()))
+            }
+            _ => Step::chances(self.graph.chances(state).map(|(target, chance)| (chance, target))),
+        };
+        odds_of(&from_fn(START, step), meter).map(Some)
+    }
+}

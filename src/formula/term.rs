@@ -1,0 +1,231 @@
+//! Quotients of polynomials that keep their factors apart, so that multiplying costs next to nothing
+//! and adding needs no gcd.
+
+use dashu_int::{IBig, UBig};
+use smallvec::SmallVec;
+
+use crate::error::Error;
+use crate::explore::{Key, States};
+use crate::index::{Id, id_type};
+use crate::limits::{Held, Meter, bytes_of};
+use crate::number::{cost, metered_lcm, times};
+use crate::polynomial::Whole;
+
+id_type!(FactorId);
+
+/// Factors in rising order, each with an exponent other than 0.
+type Powers = SmallVec<[(FactorId, i64); 1]>;
+
+/// `numerator / denominator · p^shift`, times its powers.
+#[derive(Clone, Debug)]
+pub(super) struct Term {
+    pub(super) numerator: Whole,
+    pub(super) denominator: UBig,
+    pub(super) shift: i64,
+    powers: Powers,
+}
+
+impl Term {
+    #[inline]
+    pub(super) fn new(numerator: Whole, denominator: UBig, shift: i64) -> Self {
+        Self { numerator, denominator, shift, powers: Powers::new() }
+    }
+
+    pub(super) fn one() -> Self {
+        Self::new(Whole::constant(1), UBig::ONE, 0)
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self) -> u64 {
+        bytes_of::<Self>(2)
+            + self.numerator.bytes()
+            + cost::bytes_of_number(&self.denominator)
+            + bytes_of::<(FactorId, i64)>(self.powers.len())
+    }
+
+    #[inline]
+    pub(super) fn times(&self, other: &Self, meter: &Meter) -> Result<Self, Error> {
+        let powers = if other.powers.is_empty() {
+            Powers::from_slice(&self.powers)
+        } else {
+            merged(&self.powers, &other.powers, |a, b| a + b)
+        };
+        meter.spend(40 + 4 * powers.len() as u64)?;
+        Ok(Self {
+            numerator: self.numerator.times(&other.numerator, meter)?,
+            denominator: times(&self.denominator, &other.denominator, meter)?,
+            shift: self.shift + other.shift,
+            powers,
+        })
+    }
+}
+
+/// Joins the exponents factor by factor, with 0 for a missing one.
+#[inline]
+fn merged(
+    mut a: &[(FactorId, i64)],
+    mut b: &[(FactorId, i64)],
+    join: fn(i64, i64) -> i64,
+) -> Powers {
+    let mut powers = Powers::new();
+    while let Some(factor) = a.first().into_iter().chain(b.first()).map(|power| power.0).min() {
+        let take = |list: &mut &[(FactorId, i64)]| match **list {
+            [(first, exponent), ref rest @ ..] if first == factor => {
+                *list = rest;
+                exponent
+            }
+            _ => 0,
+        };
+        match join(take(&mut a), take(&mut b)) {
+            0 => {}
+            exponent => powers.push((factor, exponent)),
+        }
+    }
+    powers
+}
+
+/// The polynomials that terms have powers of: the chances, and the loops' determinants.
+pub(super) struct Factors<'m> {
+    known: States<Whole>,
+    memory: Held,
+    meter: &'m Meter,
+}
+
+impl<'m> Factors<'m> {
+    pub(super) fn new(meter: &'m Meter) -> Self {
+        Self { known: States::new(), memory: meter.memory(), meter }
+    }
+
+    /// `whole / denominator`, with a polynomial other than 0 as a factor.
+    pub(super) fn term(&mut self, mut whole: Whole, denominator: UBig) -> Result<Term, Error> {
+        let shift = whole.take_power() as i64;
+        let content = whole.take_content(self.meter)?;
+        let mut term = Term::new(Whole::constant(content), denominator, shift);
+        if whole.len() > 1 {
+            let key = Key::of(&whole);
+            self.meter.spend(key.work())?;
+            let factor = self.known.intern(key, whole, &mut self.memory, self.meter)?;
+            term.powers.push((FactorId::new(factor.index()), 1));
+        }
+        Ok(term)
+    }
+
+    /// One over a polynomial other than 0.
+    pub(super) fn inverse(&mut self, whole: Whole) -> Result<Term, Error> {
+        let Term { numerator, shift, mut powers, .. } = self.term(whole, UBig::ONE)?;
+        let (sign, denominator) = numerator.into_iter().sum::<IBig>().into_parts();
+        powers.iter_mut().for_each(|(_, exponent)| *exponent = -*exponent);
+        Ok(Term {
+            numerator: Whole::constant(sign * IBig::ONE),
+            denominator,
+            shift: -shift,
+            powers,
+        })
+    }
+
+    /// Rewrites a term with these powers and this denominator. The powers may be no higher than its
+    /// own, and the denominator must be a multiple of its own.
+    fn rewrite(&self, term: &mut Term, powers: &Powers, denominator: &UBig) -> Result<(), Error> {
+        if term.denominator != *denominator {
+            self.meter
+                .spend(cost::quotient(cost::words(denominator), cost::words(&term.denominator)))?;
+            term.numerator.scale(&(denominator / &term.denominator).into(), self.meter)?;
+            term.denominator.clone_from(denominator);
+        }
+        if term.powers != *powers {
+            for (factor, exponent) in merged(&term.powers, powers, |own, kept| own - kept) {
+                let factor = &self.known.list()[factor];
+                let power = if exponent == 1 {
+                    factor
+                } else {
+                    &factor.power(exponent as u64, self.meter)?
+                };
+                term.numerator = term.numerator.times(power, self.meter)?;
+            }
+            term.powers.clone_from(powers);
+        }
+        Ok(())
+    }
+
+    /// What the terms have in common, with a numerator of 1. Each one's numerator is left as the term
+    /// divided by that.
+    pub(super) fn take_common(&self, terms: &mut [Term]) -> Result<Term, Error> {
+        let mut common = Term::one();
+        if let Some(first) = terms.first() {
+            (common.shift, common.powers) = (first.shift, first.powers.clone());
+        }
+        for term in &*terms {
+            self.lower(&mut common, term)?;
+        }
+        terms.iter_mut().try_for_each(|term| self.divide(term, &common))?;
+        Ok(common)
+    }
+
+    /// Lowers `common` until it divides the term.
+    fn lower(&self, common: &mut Term, term: &Term) -> Result<(), Error> {
+        self.meter.spend(20 + 4 * (common.powers.len() + term.powers.len()) as u64)?;
+        common.denominator = metered_lcm(&common.denominator, &term.denominator, self.meter)?;
+        common.shift = common.shift.min(term.shift);
+        common.powers = merged(&common.powers, &term.powers, i64::min);
+        Ok(())
+    }
+
+    /// Leaves in a term's numerator its quotient by something that has been lowered to divide it.
+    fn divide(&self, term: &mut Term, common: &Term) -> Result<(), Error> {
+        self.rewrite(term, &common.powers, &common.denominator)?;
+        term.numerator.raise((term.shift - common.shift) as usize, self.meter)?;
+        term.shift = common.shift;
+        Ok(())
+    }
+
+    pub(super) fn add(&self, sum: &mut Term, more: &mut Term) -> Result<(), Error> {
+        if sum.powers != more.powers || sum.denominator != more.denominator {
+            let powers = merged(&sum.powers, &more.powers, i64::min);
+            let denominator = metered_lcm(&sum.denominator, &more.denominator, self.meter)?;
+            self.rewrite(sum, &powers, &denominator)?;
+            self.rewrite(more, &powers, &denominator)?;
+        }
+        if more.shift < sum.shift {
+            std::mem::swap(sum, more);
+        }
+        sum.numerator.add(
+            &more.numerator,
+            &IBig::ONE,
+            (more.shift - sum.shift) as usize,
+            self.meter,
+        )
+    }
+
+    /// Adds up the terms that have the same powers, and sorts them with the highest powers first.
+    pub(super) fn compact(&self, terms: &mut Vec<Term>) -> Result<(), Error> {
+        terms.sort_unstable_by(|a, b| b.powers.cmp(&a.powers).then(a.shift.cmp(&b.shift)));
+        let mut result = Ok(());
+        terms.dedup_by(|more, sum| {
+            let is_alike = result.is_ok() && more.powers == sum.powers;
+            if is_alike {
+                result = self.add(sum, more);
+            }
+            is_alike
+        });
+        result
+    }
+
+    /// As in Horner's rule, the highest powers come first, so that each is multiplied out only once.
+    pub(super) fn sum(&self, mut terms: Vec<Term>) -> Result<Option<Term>, Error> {
+        self.compact(&mut terms)?;
+        terms.reverse();
+        let Some(mut sum) = terms.pop() else { return Ok(None) };
+        while let Some(mut more) = terms.pop() {
+            self.meter.foresee((sum.numerator.work(1) / 2).saturating_mul(terms.len() as u64))?;
+            self.add(&mut sum, &mut more)?;
+        }
+        Ok(Some(sum))
+    }
+
+    /// A term's numerator and denominator, multiplied out.
+    pub(super) fn expand(&self, term: Term) -> Result<[Whole; 2], Error> {
+        let mut pair = [term, Term::one()];
+        self.take_common(&mut pair)?;
+        Ok(pair.map(|part| part.numerator))
+    }
+}
