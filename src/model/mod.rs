@@ -182,8 +182,8 @@ impl Model {
         &self,
         name: &str,
     ) -> Result<impl Fn(&usize, usize, &usize) -> Fraction + Clone + use<>, Error> {
-        let (tables, reward) = (Arc::clone(&self.tables), self.tables.reward(name)?);
-        Ok(move |&from: &usize, option: usize, _: &usize| tables.pay(reward, from, option))
+        let pay = Arc::clone(&self.tables).pay(self.tables.reward(name)?);
+        Ok(move |&from: &usize, option: usize, _: &usize| pay(from, option))
     }
 }
 

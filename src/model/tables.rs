@@ -119,18 +119,28 @@ impl Tables {
         find("reward", name, self.rewards.iter().enumerate().map(|(place, r)| (&r.name, place)))
     }
 
-    pub(super) fn pay(&self, reward: usize, state: usize, option: usize) -> Fraction {
-        let Some(choice) = self.options(state).nth(option) else { return Fraction::zero() };
+    /// What each state and option pays in the reward at this place.
+    pub(super) fn pay(self: Arc<Self>, reward: usize) -> impl Fn(usize, usize) -> Fraction + Clone {
         let Reward { of_states, of_choices, .. } = &self.rewards[reward];
-        match (pay_at(of_states, state), pay_at(of_choices, choice)) {
-            (Some(of_state), Some(of_choice)) => of_state + of_choice,
-            (one, other) => one.or(other).cloned().unwrap_or_default(),
+        let (by_state, by_choice) =
+            (places(of_states, self.states()), places(of_choices, self.choices.len()));
+        move |state, option| {
+            let Some(choice) = self.options(state).nth(option) else { return Fraction::zero() };
+            let Reward { of_states, of_choices, .. } = &self.rewards[reward];
+            match (of_states.get(by_state[state]), of_choices.get(by_choice[choice])) {
+                (Some((_, of_state)), Some((_, of_choice))) => &**of_state + &**of_choice,
+                (Some((_, only)), None) | (None, Some((_, only))) => Fraction::clone(only),
+                (None, None) => Fraction::zero(),
+            }
         }
     }
 }
 
-fn pay_at(pays: &Pays, number: usize) -> Option<&Fraction> {
-    pays.binary_search_by_key(&number, |&(at, _)| at).ok().map(|place| &*pays[place].1)
+/// For each number below `count`, its place among the pays, or else one past them all.
+fn places(pays: &Pays, count: usize) -> Arc<Vec<usize>> {
+    let mut places = vec![pays.len(); count];
+    pays.iter().enumerate().for_each(|(place, &(number, _))| places[number] = place);
+    places.into()
 }
 
 /// The one item with this name, or else the one whose name differs only in case or outer spaces.

@@ -69,6 +69,11 @@ impl Reader<'_> {
         let numbered =
             names.is_empty() || (doubtful && names.iter().all(|name| cells::is_word(name)));
 
+        if far_off == FarOff::Scale && has_totals(&matrix) {
+            let reason = "the last row and column are the totals of the others; remove them";
+            return Err(on_line(self.layout.body[matrix.len() - 1].line, reason));
+        }
+
         let mut tables = Tables::default();
         let mut transposed = None;
         for (state, (row, values)) in self.layout.body.iter().zip(&matrix).enumerate() {
@@ -147,4 +152,17 @@ fn is_by_columns(matrix: &Matrix, numbers: &mut Numbers) -> bool {
             is_near_one(&values)
         }
     })
+}
+
+/// Whether a table of counts has the margins that a pivot table gives it.
+fn has_totals(matrix: &Matrix) -> bool {
+    let last = matrix.len() - 1;
+    let ends_in_total = |cell: &dyn Fn(usize) -> f64| {
+        ((0..last).map(cell).sum::<f64>() - cell(last)).abs() <= 1e-9 * cell(last)
+    };
+    last > 1
+        && (0..=last).all(|line| {
+            ends_in_total(&|column| matrix[line][column].to_f64())
+                && ends_in_total(&|row| matrix[row][line].to_f64())
+        })
 }

@@ -112,6 +112,8 @@ fn scaling_does_not_guess() {
     assert_refused(Model::from_csv_scaled(",0,1\n0,5,3\n1,0,0"), &["line 3", "sum to 0"]);
     assert_refused(Model::from_csv_scaled(",0,1\n0,5,3\n1,2,8"), &["ambiguous", "names"]);
     assert_refused(Model::from_csv_scaled("1.200;300\n1;1"), &["line 1", "thousands"]);
+    let pivot = "from,a,b,All\na,5,3,8\nb,2,8,10\nAll,7,11,18";
+    assert_refused(Model::from_csv_scaled(pivot), &["line 4", "totals"]);
     let counts = Model::from_csv_scaled("from,0,1\n0,5,3\n1,2,8").unwrap();
     assert_eq!(row(&counts, 0), fractions("5/8 3/8"));
     let rounded = Model::from_csv_scaled("0,333;0,666\n0,000;1,000").unwrap();
