@@ -167,3 +167,29 @@ mod patterns {
         most_tricks::table().unwrap().len()
     }
 }
+
+/// `Step::roll` should cost no more than `Step::weighted`.
+#[bench_group(sample_count = 20)]
+mod rolling {
+    use whowins::{Solver, Step, dice, from_fn};
+
+    use super::bench;
+
+    /// Adds up rolls to 100,000. Only exploring depends on the step.
+    fn explore(step: impl Fn(i64) -> Step<i64, ()>) -> usize {
+        let game = from_fn(0, |&sum| if sum > 100_000 { Step::end(()) } else { step(sum) });
+        Solver::new().explore(game).unwrap().states().len()
+    }
+
+    #[bench]
+    fn roll() -> usize {
+        let two_dice = dice::total("2d6").unwrap();
+        explore(|sum| Step::roll(&two_dice, |roll| sum + roll))
+    }
+
+    #[bench]
+    fn weighted() -> usize {
+        let two_dice: Vec<_> = (2..=12i64).map(|roll| (6 - roll.abs_diff(7), roll)).collect();
+        explore(|sum| Step::weighted(two_dice.iter().map(|&(ways, roll)| (ways, sum + roll))))
+    }
+}

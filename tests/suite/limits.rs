@@ -67,6 +67,20 @@ fn narrow_games_take_far_less_than_quadratic_work() {
 }
 
 #[test]
+fn hubs_take_linear_work() {
+    for hubs in [1, 3] {
+        let work = |spokes| {
+            let reports = watched(|solver| {
+                assert_eq!(solver.solve(&games::hubs(hubs, spokes))?[0], Fraction::new(1, 2));
+                Ok(())
+            });
+            reports.last().unwrap().work()
+        };
+        assert!(work(30_000) < 8 * work(6000), "{hubs}");
+    }
+}
+
+#[test]
 fn slow_rules_still_hear_from_the_callback() {
     let reports = watched(|solver| solver.explore(games::line(1030)).map(drop));
     assert_eq!(reports.len(), 1 + 1030 / 256);

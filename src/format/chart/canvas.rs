@@ -38,7 +38,7 @@ pub(super) fn page(title: &str, height: u32, draw: impl FnOnce(&Area<'_>) -> Dra
         page.fill(&WHITE)?;
         let inside = page.margin(MARGIN, MARGIN, MARGIN, MARGIN);
         let bold = ("sans-serif", 21, FontStyle::Bold).into_font().color(&INK);
-        inside.draw_text(&printable(title, TITLE_CHARS), &bold, (0, 0))?;
+        inside.draw_text(&text::excerpt_of(title, TITLE_CHARS), &bold, (0, 0))?;
         draw(&inside.margin(TITLE_HEIGHT, 0, 0, 0))?;
         page.present()
     };
@@ -100,11 +100,6 @@ fn axes(
 
 pub(super) fn lettering() -> TextStyle<'static> {
     ("sans-serif", 16).into_font().color(&INK)
-}
-
-/// The start of a user's text, without the characters that XML forbids. The backend escapes markup.
-pub(super) fn printable(words: &str, chars: usize) -> String {
-    text::excerpt_of(words, chars).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 /// A round number, without the noise of its float.

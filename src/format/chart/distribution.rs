@@ -7,9 +7,10 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use unicode_width::UnicodeWidthStr;
 
-use super::canvas::{self, Axis, FILL, lettering, printable};
+use super::canvas::{self, Axis, FILL, lettering};
 use crate::answer::Odds;
 use crate::number::{Fraction, table_percent};
+use crate::text;
 
 /// With more columns than this, each would be under two pixels wide.
 const MOST_COLUMNS: i64 = 300;
@@ -89,8 +90,10 @@ impl<O> Odds<O> {
     }
 
     fn named_bars(&self, title: &str) -> String {
-        let rows: Vec<_> =
-            self.rows().map(|(label, chance)| (printable(label, LABEL_CHARS), chance)).collect();
+        let rows: Vec<_> = self
+            .rows()
+            .map(|(label, chance)| (text::excerpt_of(label, LABEL_CHARS), chance))
+            .collect();
         let widest = rows.iter().map(|(label, _)| label.width()).max().unwrap_or(0) as i32;
         let highest = rows.iter().map(|(_, chance)| chance.to_f64()).fold(0.0, f64::max);
         canvas::page(title, (rows.len() as u32).saturating_mul(ROW_HEIGHT as u32), |area| {

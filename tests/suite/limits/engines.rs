@@ -2,17 +2,18 @@
 
 use std::ops::ControlFlow;
 
+use num_traits::Pow;
 use whowins::Stage::{
-    self, Enclosing, Exploring, Factoring, Lifting, Ordering, Reducing, Searching, Simulating,
-    Solving, Stepping,
+    self, Deciding, Enclosing, Exploring, Factoring, Lifting, Ordering, Reducing, Searching,
+    Simulating, Solving, Stepping,
 };
 use whowins::dice::Roller;
 use whowins::pattern_race::{PatternRace, Source, Strategy};
 use whowins::relay::Relay;
-use whowins::{Error, Game, Progress, Solver, Step, from_fn};
+use whowins::{Error, Fraction, Game, Progress, Solver, Step, from_fn};
 
 use super::{race, watched};
-use crate::{assert_refused, games};
+use crate::{assert_refused, decisions, games};
 
 /// The outer error is from exploring, and the inner one from the question itself.
 type Asked = Result<Result<(), Error>, Error>;
@@ -60,6 +61,15 @@ const ENGINES: &[Engine] = &[
     ("within", Stepping, |s| asked(s.explore(games::ruin2(8))?.within(2000))),
     ("distribution", Stepping, |s| asked(s.explore(games::craps())?.length_distribution(200))),
     ("quantile", Stepping, |s| asked(s.explore(games::haddad_monmege(12))?.median())),
+    ("best score", Deciding, |s| {
+        asked(
+            s.arena(decisions::bold_play(15))?
+                .highest_score(|&won| Fraction::from(i8::from(won) * 3).pow(9000u32)),
+        )
+    }),
+    ("best total", Deciding, |s| {
+        asked(s.arena(decisions::bold_play(101))?.lowest_total(|_, _, _| 1))
+    }),
     ("simulation", Simulating, |s| asked(s.simulate(&games::ring(50), 500, 0))),
     ("dice", Solving, |s| asked(Roller::new().with_solver(s).total("20d10kh10"))),
     ("closed form", Solving, |s| asked(Relay::even(&[1000; 3])?.with_solver(s).odds())),
