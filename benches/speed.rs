@@ -30,7 +30,8 @@ mod workloads {
 
     #[bench(args = [
         "tennis 3", "risk 300", "ring 1000", "random_graph 2000", "long_weights 10 200", "line 1000000",
-        "gauntlet 100000",
+        "gauntlet 100000", "fan 100000", "relay_plain 100", "relay_levels 100", "forecast 30",
+        "forecast_elo 10", "picks 5", "picks_united 5",
     ])]
     fn shapes(workload: &str) -> usize {
         common::run(workload).unwrap().len()
@@ -40,6 +41,7 @@ mod workloads {
     #[bench(args = [
         "band 300 1", "band 300 2", "band 3000 2", "band 3000 3", "band 10000 3",
         "overlaps 12x100", "overlaps 13x100", "overlaps 100x20", "overlaps 200x20",
+        "relay_players 10", "relay_players 19", "twice relay_players 19",
     ])]
     fn cutoffs(workload: &str) -> usize {
         common::run(workload).unwrap().len()
@@ -67,6 +69,30 @@ mod small {
     #[bench]
     fn craps() -> whowins::Odds<&'static str> {
         whowins::solve(black_box(&games::craps())).unwrap()
+    }
+}
+
+/// The same game at the wheel, with its steps written in either way.
+#[bench_group(sample_count = 10)]
+mod simulating {
+    use whowins::{Fraction, Simulation, Step, from_fn, simulate};
+
+    use super::bench;
+
+    fn play(spin: impl Fn(u32) -> Step<u32, bool>) -> Simulation<bool> {
+        let step = |&chips: &u32| if chips % 20 == 0 { Step::end(chips > 0) } else { spin(chips) };
+        simulate(&from_fn(10, step), 20_000, 1).unwrap()
+    }
+
+    #[bench]
+    fn weighted() -> Simulation<bool> {
+        play(|chips| Step::weighted([(18, chips + 1), (19, chips - 1)]))
+    }
+
+    #[bench]
+    fn chances() -> Simulation<bool> {
+        let (red, other) = (|| Fraction::new(18, 37), || Fraction::new(19, 37));
+        play(|chips| Step::chances([(red(), chips + 1), (other(), chips - 1)]))
     }
 }
 

@@ -17,7 +17,7 @@ use std::error::Error;
 use std::fmt::Display;
 
 use whowins::pattern_race::{PatternRace, Source};
-use whowins::relay::{self, Relay};
+use whowins::relay::{self, Relay, Rivals};
 use whowins::{Fraction, Game, Solver, Step, dice, from_fn};
 
 /// The answers are not turned into text until the clock has stopped.
@@ -82,6 +82,8 @@ impl Task<'_> {
             ("relay_levels", &[n]) => self.on(&plain_relay_by_level(n.try_into()?)),
             ("forecast", &[n]) => self.forecast(Relay::even(&[n as usize; 3])?),
             ("forecast_elo", &[n]) => self.forecast(elo_players(n)?),
+            ("picks", &[n]) => self.picks(&elo_players(n)?, Rivals::InOrder),
+            ("picks_united", &[n]) => self.picks(&elo_players(n)?, Rivals::United),
             ("relay_formula", &[n]) => {
                 Ok(listed(relay::win_probabilities(n as usize)?.probabilities().to_vec()))
             }
@@ -126,6 +128,11 @@ impl Task<'_> {
             }
             (question, _) => return Err(format!("unknown question: {question}").into()),
         })
+    }
+
+    fn picks(&self, relay: &Relay, rivals: Rivals) -> Answer {
+        let arena = self.solver.arena(relay.picks(0, rivals)?)?;
+        Ok(listed([arena.highest_chance(|&winner| winner == 0)?.value()?]))
     }
 
     fn forecast(&self, relay: Relay) -> Answer {

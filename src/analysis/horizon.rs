@@ -93,8 +93,7 @@ impl<'a, F: Fn(Tally) -> Tally> Horizon<'a, F> {
             std::mem::swap(&mut self.now, &mut self.next);
             std::mem::swap(&mut from, &mut self.active);
             for state in from.drain(..) {
-                self.ledger.withdraw(&mut self.now[state])?;
-                self.ledger.divide((&graph.total(state)).into())?;
+                self.ledger.split(&mut self.now[state], (&graph.total(state)).into())?;
                 graph
                     .weighted(state)
                     .try_for_each(|(target, weight)| self.arrive(target, weight))?;
@@ -126,7 +125,7 @@ impl<'a, F: Fn(Tally) -> Tally> Horizon<'a, F> {
     /// numbers grow at a steady rate, and each step costs in proportion to their length.
     fn foresee(&self, times: u64, recent_work: u64) -> Result<(), Error> {
         const WORDS_TO_SETTLE: u64 = 64;
-        let (meter, length) = (self.problem.meter, self.ledger.denominator_bits() / 64);
+        let (meter, length) = (self.problem.meter, self.ledger.words());
         if length < WORDS_TO_SETTLE {
             return meter.foresee(recent_work.saturating_mul(times.saturating_sub(1)));
         }

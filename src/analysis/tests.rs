@@ -27,6 +27,8 @@ fn exact_solvers() -> Vec<Solver> {
         // Hubs are narrowed, and corridors and fans are everywhere.
         |all| (all.widest_front, all.corridor_words) = (Some(2), 0),
         |all| (all.widest_front, all.fan_branches) = (Some(1), 2),
+        // Every mass goes through a round.
+        |all| all.shared_words = 0,
         |all| (all.widest_front, all.dense_from_one_in) = (None, 0),
         |all| (all.widest_front, all.dense_from_one_in, all.twin_moduli_work) = (None, u64::MAX, 0),
     ])

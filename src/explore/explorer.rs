@@ -83,7 +83,7 @@ fn explore_noting<G: Game, R: Id>(
     let mut reached = None;
     for (count, start) in std::iter::once(game.start()).chain(other_starts).enumerate() {
         meter.spend_on_rules(count, WORK_PER_STATE)?;
-        if let Err(error) = explorer.explore_from(start, |states| stage.advance(states)) {
+        if let Err(error) = explorer.explore_from(&start, |states| stage.advance(states)) {
             return Err(error
                 .advising(|| endless(game, explorer.states.len(), explorer.states.list().last())));
         }
@@ -184,8 +184,8 @@ struct Explorer<'a, 'n, G: Game, R> {
 }
 
 impl<G: Game, R: Id> Explorer<'_, '_, G, R> {
-    fn explore_from(&mut self, start: G::State, advance: impl Fn(usize)) -> Result<(), Error> {
-        self.states.intern(Key::of(&start), start, &mut self.states_memory, self.meter)?;
+    fn explore_from(&mut self, start: &G::State, advance: impl Fn(usize)) -> Result<(), Error> {
+        self.states.intern(Key::of(start), start, &mut self.states_memory, self.meter)?;
         let limit = self.meter.limits().states.min(MAX_IDS);
         while self.played < self.states.len() {
             if self.states.len() > limit {
@@ -237,7 +237,7 @@ impl<G: Game, R: Id> Explorer<'_, '_, G, R> {
     fn record_batch(&mut self) -> Result<(), Error> {
         let Self { states, states_memory, rows, rows_memory, batch, meter, .. } = self;
         states.warm(batch.branches.iter().map(|&(key, ..)| key));
-        let mut branches = batch.branches.drain(..);
+        let mut branches = batch.branches.iter();
         for row in batch.rows.drain(..) {
             match row {
                 Row::End(ending) => rows.push_ending(ending, rows_memory)?,
@@ -245,7 +245,7 @@ impl<G: Game, R: Id> Explorer<'_, '_, G, R> {
                     self.row.clear();
                     batch.memory.reserve(&mut self.row, count)?;
                     for (key, weight, state) in branches.by_ref().take(count) {
-                        self.row.push((states.intern(key, state, states_memory, meter)?, weight));
+                        self.row.push((states.intern(*key, state, states_memory, meter)?, *weight));
                     }
                     if let (Row::Symbolic(_, law), Notes::Symbols(symbols)) = (row, &mut self.notes)
                     {
@@ -257,12 +257,13 @@ impl<G: Game, R: Id> Explorer<'_, '_, G, R> {
                 Row::Long(weights) => {
                     let mut row = Vec::with_capacity(weights.len());
                     for (weight, (key, _, state)) in weights.into_iter().zip(branches.by_ref()) {
-                        row.push((states.intern(key, state, states_memory, meter)?, weight));
+                        row.push((states.intern(*key, state, states_memory, meter)?, weight));
                     }
                     rows.push_long(row, rows_memory, meter)?;
                 }
             }
         }
+        batch.branches.clear();
         Ok(())
     }
 }

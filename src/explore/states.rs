@@ -60,6 +60,10 @@ impl<S: Clone + Eq + Hash> States<S> {
         self.list.len()
     }
 
+    pub(crate) fn capacity(&self) -> usize {
+        self.list.capacity()
+    }
+
     /// Forgets the states. The memory stays, unless the table is far larger than they needed.
     pub(crate) fn clear(&mut self, memory: &mut Held) -> Result<(), Error> {
         if self.slots.len() > FIRST_SLOTS.max(16 * self.list.len()) {
@@ -81,15 +85,15 @@ impl<S: Clone + Eq + Hash> States<S> {
         black_box(keys.fold(0, |all, key| all ^ self.slots[home(key.hash, self.slots.len())]));
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn intern(
         &mut self,
         key: Key,
-        state: S,
+        state: &S,
         memory: &mut Held,
         meter: &Meter,
     ) -> Result<StateId, Error> {
-        let (slot, collisions) = self.probe(key, &state);
+        let (slot, collisions) = self.probe(key, state);
         if collisions > 0 {
             // A poor `Hash` makes exploring quadratic, which the work limit must see.
             meter.spend(collisions * (4 + u64::from(key.heap) / 8))?;
@@ -100,11 +104,9 @@ impl<S: Clone + Eq + Hash> States<S> {
         let id = self.list.len();
         if std::mem::needs_drop::<S>() {
             memory.add(key.heap.into())?;
-            // A copy has no spare capacity, which the meter could not see.
-            memory.push(&mut self.list, state.clone())?;
-        } else {
-            memory.push(&mut self.list, state)?;
         }
+        // A copy has no spare capacity, which the meter could not see.
+        memory.push(&mut self.list, state.clone())?;
         self.slots[slot] = u64::from(key.hash) << 32 | id as u64;
         if id >= self.slots.len() / 4 * 3 {
             self.grow(memory, meter)?;
@@ -113,7 +115,7 @@ impl<S: Clone + Eq + Hash> States<S> {
     }
 
     /// The slot that holds the state or would, and how many other states had its very hash.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn probe(&self, key: Key, state: &S) -> (usize, u64) {
         let (mut slot, mut collisions) = (home(key.hash, self.slots.len()), 0);
         while self.slots[slot] != EMPTY {

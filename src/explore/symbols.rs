@@ -60,7 +60,7 @@ impl Symbols {
         let (law, known): (Vec<_>, _) = (chances().cloned().collect(), self.laws.len());
         let key = Key::of(&law);
         meter.spend(key.work())?;
-        let number = self.laws.intern(key, law, memory, meter)?.index();
+        let number = self.laws.intern(key, &law, memory, meter)?.index();
         if number == known {
             memory.add(chances().map(Polynomial::least_bytes).sum())?;
             if let Some(fault) = fault(&self.laws()[number], meter)? {

@@ -7,7 +7,7 @@ use super::network::{Cutter, Network, Outlet, Problem, Slot, Tally};
 use crate::error::Error;
 use crate::graph::StateId;
 use crate::index::Id;
-use crate::limits::Stage;
+use crate::limits::{Meter, Stage};
 use crate::linear::{Block, Engine};
 use crate::number::{Account, Fraction, Ledger, reduce_all};
 
@@ -83,6 +83,14 @@ pub(crate) fn pour(
     Ok(slots.map(|slot| std::mem::take(&mut sweep.accounts[slot])).collect())
 }
 
+/// How far to eliminate ahead, if the sweep is in a corridor: its masses are long, and they are few.
+#[inline]
+pub(crate) fn corridor_length(ledger: &Ledger<'_>, layers: usize, meter: &Meter) -> Option<usize> {
+    let is_long = ledger.words() >= meter.limits().cutoffs.corridor_words;
+    (is_long && ledger.open_accounts() <= STRETCH_EXITS * layers)
+        .then(|| LONGEST_CORRIDOR.min(STRETCH_PER_WORD * (ledger.words() as usize + 1)))
+}
+
 struct Sweep<'a, 'm> {
     network: &'a Network<'a>,
     ledger: &'a mut Ledger<'m>,
@@ -104,13 +112,14 @@ impl Sweep<'_, '_> {
     fn pass_state(&mut self, state: StateId, layer: usize) -> Result<(), Error> {
         let Self { network, ledger, accounts, taps, .. } = self;
         let graph = network.problem.graph;
-        if !ledger.withdraw(&mut accounts[network.slot(state, layer)])? {
-            return Ok(());
-        }
         // After the division, the mass is the visits to the state per unit of weight.
-        match graph.short_leaving(state) {
-            Some(leaving) => ledger.divide(leaving)?,
-            None => ledger.divide((&graph.leaving(state)).into())?,
+        let account = &mut accounts[network.slot(state, layer)];
+        let has_mass = match graph.short_leaving(state) {
+            Some(leaving) => ledger.split(account, leaving)?,
+            None => ledger.split(account, (&graph.leaving(state)).into())?,
+        };
+        if !has_mass {
+            return Ok(());
         }
         for (target, weight) in graph.onward(state) {
             ledger.give(&mut accounts[network.slot(target, layer)], weight)?;
@@ -141,11 +150,9 @@ impl Sweep<'_, '_> {
     #[inline]
     fn stretch_from(&self, members: &[StateId]) -> Option<usize> {
         let Problem { graph, meter, .. } = self.network.problem;
-        let (cutoffs, words) = (&meter.limits().cutoffs, self.ledger.hand().words());
-        if words >= cutoffs.corridor_words
-            && self.ledger.open_accounts() <= STRETCH_EXITS * self.network.layers
-        {
-            return Some(LONGEST_CORRIDOR.min(STRETCH_PER_WORD * (words as usize + 1)));
+        let cutoffs = &meter.limits().cutoffs;
+        if let Some(length) = corridor_length(self.ledger, self.network.layers, meter) {
+            return Some(length);
         }
         let branches = graph.row(members[0]).len();
         let totals = || {

@@ -9,5 +9,5 @@ mod network;
 
 pub(crate) use backward::values;
 pub(crate) use enclose::{approximate_tallies, approximate_values, pouring_error, values_error};
-pub(crate) use forward::{pour, proportions, tallies};
+pub(crate) use forward::{corridor_length, pour, proportions, tallies};
 pub(crate) use network::{Network, Outlet, Problem, Tally};

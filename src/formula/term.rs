@@ -104,7 +104,7 @@ impl<'m> Factors<'m> {
         if whole.len() > 1 {
             let key = Key::of(&whole);
             self.meter.spend(key.work())?;
-            let factor = self.known.intern(key, whole, &mut self.memory, self.meter)?;
+            let factor = self.known.intern(key, &whole, &mut self.memory, self.meter)?;
             term.powers.push((FactorId::new(factor.index()), 1));
         }
         Ok(term)

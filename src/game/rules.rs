@@ -98,7 +98,7 @@ macro_rules! game_behind {
                 (**self).start()
             }
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn step(&self, state: &G::State) -> Step<G::State, G::Outcome> {
                 (**self).step(state)
             }

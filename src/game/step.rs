@@ -8,7 +8,7 @@ use dashu_int::UBig;
 use smallvec::SmallVec;
 
 use super::heap::heap_bytes;
-use super::weights::{MAX_BYTES, integer_weights, word_weights};
+use super::weights::{MAX_BYTES, WordWeights, integer_weights};
 use crate::limits::bytes_of;
 use crate::number::{Fraction, cost};
 use crate::polynomial::Polynomial;
@@ -100,15 +100,17 @@ impl<S, O> Step<S, O> {
     }
 }
 
+// A call would force the step into memory. But a debug build adds up the frames that it inlines,
+// and large states would fill its stack.
 impl<S: Hash, O> Step<S, O> {
     /// Each state is equally likely to be next.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn uniform(states: impl IntoIterator<Item = S>) -> Self {
         Self::weighted(states.into_iter().map(|state| (1, state)))
     }
 
     /// Each state is next with a chance in proportion to its weight.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn weighted(branches: impl IntoIterator<Item = (u64, S)>) -> Self {
         let (mut kept, mut bytes) = (SmallVec::new(), 0);
         for (weight, state) in branches {
@@ -127,19 +129,42 @@ impl<S: Hash, O> Step<S, O> {
     }
 
     /// Each state is next with its chance. The chances must sum to exactly 1.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn chances(branches: impl IntoIterator<Item = (Fraction, S)>) -> Self {
-        let (mut kept, mut bytes) = (SmallVec::<[_; 4]>::new(), 0);
+        // The usual chances are weights of a word, over a total that grows as they come.
+        let (mut branches, mut odd_one) = (branches.into_iter().fuse(), None);
+        let (mut kept, mut tally, mut bytes) = (SmallVec::new(), WordWeights::new(), 0);
+        for (chance, state) in branches.by_ref() {
+            let Some(weight) = tally.add(&chance, &mut kept) else {
+                odd_one = Some((chance, state));
+                break;
+            };
+            bytes += bytes_of::<(Fraction, S)>(1) + heap_bytes(&state);
+            if bytes > MAX_BYTES {
+                return Self::too_large();
+            }
+            if weight > 0 {
+                kept.push((weight, state));
+            }
+        }
+        if odd_one.is_none() && tally.is_complete() {
+            return Self::of(Kind::Chance(kept));
+        }
+        let so_far = kept.into_iter().map(|(weight, state)| (tally.chance(weight), state));
+        Self::any_chances(so_far.chain(odd_one).chain(branches))
+    }
+
+    #[inline(never)]
+    fn any_chances(branches: impl Iterator<Item = (Fraction, S)>) -> Self {
+        let (mut chances, mut states, mut bytes) = (Vec::new(), Vec::new(), 0);
         for (chance, state) in branches {
             bytes += chance.bytes() + bytes_of::<S>(1) + heap_bytes(&state);
             if bytes > MAX_BYTES {
                 return Self::too_large();
             }
-            kept.push((chance, state));
+            chances.push(chance);
+            states.push(state);
         }
-        if let Some(weights) = word_weights(kept.iter().map(|(chance, _)| chance)) {
-            return Self::weighted(weights.into_iter().zip(kept.drain(..).map(|(_, state)| state)));
-        }
-        let (chances, states): (Vec<_>, Vec<_>) = kept.into_iter().unzip();
         match integer_weights(&chances) {
             Ok(weights) => Self::big_weighted(weights.into_iter().zip(states).collect()),
             Err(reason) => Self::fail(reason),

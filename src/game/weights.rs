@@ -2,7 +2,6 @@
 
 use dashu_int::UBig;
 use num_traits::Signed;
-use smallvec::SmallVec;
 
 use crate::number::{Fraction, cost, gcd_u64, lcm};
 use crate::text;
@@ -10,28 +9,53 @@ use crate::text;
 /// The most memory that one step's branches may take.
 pub(super) const MAX_BYTES: u64 = 32 << 20;
 
-/// [`integer_weights`] in the usual case: a true distribution, whose numbers all fit a word.
-#[inline]
-pub(super) fn word_weights<'a>(
-    chances: impl Iterator<Item = &'a Fraction> + Clone,
-) -> Option<SmallVec<[u64; 8]>> {
-    let mut total = 1u64;
-    for chance in chances.clone() {
+/// [`integer_weights`], one chance at a time, for as long as all the numbers fit a word.
+#[derive(Clone, Copy)]
+pub(super) struct WordWeights {
+    /// The least common denominator so far, and the part of it that no chance has taken.
+    total: u64,
+    left: u64,
+}
+
+impl WordWeights {
+    #[inline]
+    pub(super) fn new() -> Self {
+        Self { total: 1, left: 1 }
+    }
+
+    /// The weight of one more chance, for which the earlier ones are scaled up. `None` if it is
+    /// negative, too long or more than is left, and then nothing changes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn add<S>(&mut self, chance: &Fraction, earlier: &mut [(u64, S)]) -> Option<u64> {
+        let numerator = u64::try_from(chance.signed_numerator()).ok()?;
         let denominator = u64::try_from(chance.denominator()).ok()?;
-        if total == 1 {
-            total = denominator;
-        } else if total != denominator {
-            total = total.checked_mul(denominator / gcd_u64(total, denominator))?;
+        let (scale, own_scale) = match self.total {
+            total if total == denominator => (1, 1),
+            1 => (denominator, 1),
+            total if total.is_multiple_of(denominator) => (1, total / denominator),
+            total => {
+                let common = gcd_u64(total, denominator);
+                (denominator / common, total / common)
+            }
+        };
+        let (total, weight) = (self.total.checked_mul(scale)?, numerator.checked_mul(own_scale)?);
+        *self = Self { total, left: (self.left * scale).checked_sub(weight)? };
+        if scale > 1 {
+            for (weight, _) in earlier {
+                *weight *= scale;
+            }
         }
+        Some(weight)
     }
-    let (mut weights, mut left) = (SmallVec::new(), total);
-    for chance in chances {
-        let scale = total / u64::try_from(chance.denominator()).ok()?;
-        let weight = u64::try_from(chance.signed_numerator()).ok()?.checked_mul(scale)?;
-        left = left.checked_sub(weight)?;
-        weights.push(weight);
+
+    #[inline]
+    pub(super) fn is_complete(self) -> bool {
+        self.left == 0
     }
-    (left == 0).then_some(weights)
+
+    pub(super) fn chance(self, weight: u64) -> Fraction {
+        Fraction::from_parts(weight, self.total.into())
+    }
 }
 
 /// The smallest integers in the proportions of these chances, or why they are not a distribution.

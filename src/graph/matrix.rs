@@ -144,6 +144,19 @@ impl<R: Id, C: Id> Matrix<R, C> {
         memory.push(&mut self.edges, Edge { target, weight })
     }
 
+    /// Adds a whole row, whose weights are all below [`MAX_IDS`].
+    #[inline]
+    pub(super) fn push_small_row(
+        &mut self,
+        row: &[(C, u64)],
+        memory: &mut Held,
+    ) -> Result<(), Error> {
+        memory.reserve(&mut self.edges, row.len())?;
+        self.edges
+            .extend(row.iter().map(|&(target, weight)| Edge { target, weight: weight as i32 }));
+        self.close_row(memory)
+    }
+
     fn store_long(&mut self, weight: Weight<'_>, memory: &mut Held) -> Result<i32, Error> {
         self.check_size()?;
         memory.add(cost::bytes(weight.words()) - cost::bytes(1))?;

@@ -6,7 +6,7 @@ use dashu_int::IBig;
 
 use super::matrix::Matrix;
 use crate::error::Error;
-use crate::index::{Id, id_type, merge_repeats};
+use crate::index::{Id, MAX_IDS, id_type, merge_repeats};
 use crate::limits::{Held, Meter};
 use crate::number::{Fraction, Weight, divide_by_content, gcd_u64};
 
@@ -98,26 +98,36 @@ impl<R: Id> Rows<R> {
     }
 
     /// Adds a row with these branches in lowest terms: smaller totals solve faster.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn push_short(
         &mut self,
         row: &mut Vec<(StateId, u64)>,
         memory: &mut Held,
         meter: &Meter,
     ) -> Result<(), Error> {
-        // A row has fewer than 2²³ branches, so their sum cannot overflow.
-        if row.iter().any(|&(_, weight)| weight >> 40 != 0) {
-            let long = row.iter().map(|&(target, weight)| (target, weight.into()));
-            return self.push_long(long.collect(), memory, meter);
+        let all_bits = row.iter().fold(0, |all, &(_, weight)| all | weight);
+        if all_bits.saturating_mul(row.len() as u64) >= MAX_IDS as u64 {
+            return self.push_large(row, memory, meter);
         }
         merge_repeats(row);
-        let weights = row.iter().map(|&(_, weight)| weight);
-        let common = weights.fold(0, |all, weight| if all == 1 { 1 } else { gcd_u64(all, weight) });
-        for &(target, weight) in &*row {
-            let weight = if common == 1 { weight } else { weight / common };
-            self.matrix.push(target, Weight::Short(weight as i64), memory)?;
+        if row.iter().all(|&(_, weight)| weight != 1) {
+            let common = row.iter().fold(0, |all, &(_, weight)| gcd_u64(all, weight));
+            for (_, weight) in &mut *row {
+                *weight /= common;
+            }
         }
-        self.matrix.close_row(memory)
+        self.matrix.push_small_row(row, memory)
+    }
+
+    #[inline(never)]
+    fn push_large(
+        &mut self,
+        row: &[(StateId, u64)],
+        memory: &mut Held,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        let long = row.iter().map(|&(target, weight)| (target, weight.into()));
+        self.push_long(long.collect(), memory, meter)
     }
 
     /// [`push_short`](Self::push_short), for weights of any size.

@@ -19,7 +19,8 @@ pub(crate) struct Cutoffs {
     /// A step this wide is eliminated too, if its branches bring many different totals.
     /// (`cutoffs::fan`)
     pub(crate) fan_branches: usize,
-    /// A level's masses are shared among threads from this many words. (`cutoffs::relay_players`)
+    /// Masses are spread in rounds, which threads can share, once this many of them have this many
+    /// words. (`cutoffs::relay_players`)
     pub(crate) shared_words: u64,
     /// Iterations that a loop gets in floats before it is factored. (`cutoffs::bounds`)
     pub(crate) first_iterations: u64,
@@ -41,7 +42,7 @@ impl Default for Cutoffs {
             twin_moduli_work: 50_000_000,
             corridor_words: 200,
             fan_branches: 512,
-            shared_words: 48,
+            shared_words: 128,
             first_iterations: 20,
             guessing_sweeps: 60,
             exact_work_per_edge: 10_000,

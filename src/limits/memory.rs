@@ -81,7 +81,7 @@ impl Held {
     }
 
     /// Pushes onto a vector, counting its growth before it happens.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Error> {
         self.reserve(items, 1)?;
         items.push(item);

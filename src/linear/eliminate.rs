@@ -69,10 +69,9 @@ impl<'a> Eliminator<'a> {
             }
         }
         self.open(meter, |node, row| {
-            if !ledger.withdraw(&mut accounts[node])? {
+            if !ledger.split(&mut accounts[node], (&row.total).into())? {
                 return Ok(());
             }
-            ledger.divide((&row.total).into())?;
             row.edges
                 .iter()
                 .try_for_each(|(target, weight)| ledger.give(&mut accounts[*target], weight.into()))

@@ -1,8 +1,9 @@
 //! A growing integer that is multiplied, added to and divided in place.
 //!
-//! `IBig` allocates for `a += b * w`, and frees its memory when it is cleared. The sweep does little
-//! else, millions of times, so those few loops live here and the rest goes to `IBig`.
+//! `IBig` has no `a += b * w`: it allocates the product, and frees its memory when it is cleared. The
+//! sweep does little else, millions of times, so those few loops live here and the rest goes to `IBig`.
 
+use std::any::Any;
 use std::iter::repeat;
 
 use dashu_int::{IBig, Sign, Word};
@@ -42,6 +43,9 @@ impl Accumulator {
     }
 
     pub(crate) fn to_big(&self) -> IBig {
+        if let Some(words) = (&self.limbs as &dyn Any).downcast_ref::<Vec<Word>>() {
+            return IBig::from_sign_words(Sign::from(self.negative), words);
+        }
         let words = |&limb: &u64| -> [Word; WORDS_PER_LIMB] {
             std::array::from_fn(|i| (limb >> (i as u32 * Word::BITS)) as Word)
         };
@@ -78,8 +82,18 @@ impl Accumulator {
         }
     }
 
+    /// Becomes `other * by`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn set_product(&mut self, other: &Self, by: i64) {
+        self.clear();
+        self.negative = other.negative != (by < 0);
+        if by != 0 {
+            self.append_product(&other.limbs, by.unsigned_abs(), 0);
+        }
+    }
+
     /// Adds `other * by`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn add_product(&mut self, other: &Self, by: Weight<'_>) {
         match by {
             Weight::Short(0) => {}
@@ -101,7 +115,7 @@ impl Accumulator {
         self.set(&(other.to_big() * by + self.to_big()));
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add_magnitude(&mut self, other: &Self, by: u64) {
         let shared = self.limbs.len().min(other.limbs.len());
         let mut carry = 0;
@@ -109,22 +123,27 @@ impl Accumulator {
             (*limb, carry) = multiply_add(theirs, by, *limb, carry);
         }
         if other.limbs.len() > shared {
-            self.make_room(other.limbs.len() - shared);
-            self.limbs.extend(other.limbs[shared..].iter().map(|&theirs| {
-                let limb;
-                (limb, carry) = multiply_add(theirs, by, 0, carry);
-                limb
-            }));
-        } else {
-            for limb in &mut self.limbs[shared..] {
-                if carry == 0 {
-                    break;
-                }
-                let overflowed;
-                (*limb, overflowed) = limb.overflowing_add(carry);
-                carry = overflowed.into();
-            }
+            return self.append_product(&other.limbs[shared..], by, carry);
         }
+        for limb in &mut self.limbs[shared..] {
+            if carry == 0 {
+                break;
+            }
+            let overflowed;
+            (*limb, overflowed) = limb.overflowing_add(carry);
+            carry = overflowed.into();
+        }
+        self.push_carry(carry);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn append_product(&mut self, limbs: &[u64], by: u64, mut carry: u64) {
+        self.make_room(limbs.len());
+        self.limbs.extend(limbs.iter().map(|&theirs| {
+            let limb;
+            (limb, carry) = multiply_add(theirs, by, 0, carry);
+            limb
+        }));
         self.push_carry(carry);
     }
 
@@ -151,10 +170,20 @@ impl Accumulator {
         self.trim();
     }
 
+    /// Divides by all that the number has in common with a divisor, and returns the rest of that.
+    #[inline]
+    pub(crate) fn cancel(&mut self, divisor: u64) -> u64 {
+        let Err(missing) = self.divide_exactly(divisor) else { return 1 };
+        if missing != divisor {
+            self.divide_exactly(divisor / missing).expect("that part is common to both");
+        }
+        missing
+    }
+
     /// Divides if that leaves no remainder. If not, the number stays as it is, and the error is
     /// the least factor that would make it divisible.
     #[inline]
-    pub(crate) fn divide_exactly(&mut self, divisor: u64) -> Result<(), u64> {
+    fn divide_exactly(&mut self, divisor: u64) -> Result<(), u64> {
         let Some(&lowest) = self.limbs.first() else { return Ok(()) };
         let twos = divisor.trailing_zeros();
         let odd = divisor >> twos;
@@ -162,7 +191,9 @@ impl Accumulator {
         let left_over = if odd == 1 { 0 } else { divide_from_below(&mut self.limbs, odd) };
         if left_over != 0 || missing_twos != 0 {
             // The quotient is right modulo the number's length, so this restores it.
-            multiply(&mut self.limbs, odd);
+            if odd != 1 {
+                multiply(&mut self.limbs, odd);
+            }
             return Err((odd / gcd_u64(left_over, odd)) << missing_twos);
         }
         if twos > 0 {
@@ -179,8 +210,13 @@ impl Accumulator {
     #[inline]
     fn make_room(&mut self, more: usize) {
         if self.limbs.capacity() - self.limbs.len() < more {
-            self.limbs.reserve_exact(more + (self.limbs.len() + more) / 8 + 2);
+            self.grow(more);
         }
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize) {
+        self.limbs.reserve_exact(more + (self.limbs.len() + more) / 8 + 2);
     }
 
     #[inline]

@@ -38,7 +38,7 @@ where
 }
 
 /// Numbers with the same product as these factors, each filling as much of a signed word as it can.
-pub(crate) fn packed<'a>(
+fn packed<'a>(
     factors: impl IntoIterator<Item = &'a UBig>,
     meter: &Meter,
 ) -> Result<Vec<UBig>, Error> {

@@ -60,10 +60,9 @@ fn check_sums([a, b, by]: &[IBig; 3]) {
 
 fn check_division(a: &UBig, divisor: u64) {
     let mut number = Accumulator::from(a.as_ibig());
-    let result = number.divide_exactly(divisor);
-    let missing = divisor / plain(a).gcd(&divisor.into());
-    assert_eq!(BigUint::from(result.err().unwrap_or(1)), missing);
-    assert_eq!(number.to_big(), if result.is_ok() { a / divisor } else { a.clone() }.into());
+    let missing = number.cancel(divisor);
+    assert_eq!(BigUint::from(missing), divisor / plain(a).gcd(&divisor.into()));
+    assert_eq!(number.to_big(), (a / (divisor / missing)).into());
 }
 
 fn check_reduction(parts: &[UBig], common: &UBig, rest: &UBig) {

@@ -78,7 +78,7 @@ impl Game for Relay {
         self.position()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(&self, position: &Position) -> Step<Position, usize> {
         // The usual game, with two results and small weights, needs none of a `Bout`'s detail.
         if let Some(front) = self.seating.front(position)

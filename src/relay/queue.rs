@@ -54,6 +54,8 @@ pub(super) struct Seating {
     seat_mask: u64,
     /// The most seats of a packed queue.
     capacity: u32,
+    /// Where the last of those seats begins.
+    last_seat: u32,
     /// The lowest bit of each of those seats, and all the bits of their counts.
     ones: u64,
     counts: u64,
@@ -88,7 +90,17 @@ impl Seating {
             ends[..(u64::BITS - start) as usize].fill((start + seat_bits) as u8);
         }
         let (seat_mask, counts) = ((1 << seat_bits) - 1, ones * u64::from(count_mask));
-        Ok(Self { count_bits, count_mask, seat_bits, seat_mask, capacity, ones, counts, ends })
+        Ok(Self {
+            count_bits,
+            count_mask,
+            seat_bits,
+            seat_mask,
+            capacity,
+            last_seat: (capacity - 1) * seat_bits,
+            ones,
+            counts,
+            ends,
+        })
     }
 
     pub(super) fn seat(&self, team: usize, left: usize) -> Option<Seat> {
@@ -151,7 +163,7 @@ impl Seating {
             // The product adds every count into the last seat, where the teams' bits give room.
             Queue::Packed(word) => {
                 let sums = (word & self.counts).wrapping_mul(self.ones);
-                (sums >> ((self.capacity - 1) * self.seat_bits)) & self.seat_mask
+                (sums >> self.last_seat) & self.seat_mask
             }
             Queue::Long(seats) => seats.iter().map(|seat| u64::from(seat & self.count_mask)).sum(),
         }
@@ -167,7 +179,7 @@ impl Seating {
     }
 
     /// The queue after each of the two has won: they stay on, and the loser's team goes to the back.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn after_either_win(&self, front: Front, ordered: bool) -> [Position; 2] {
         let Front { playing: [first, second], waiting } = front;
         let end = u32::from(self.ends[waiting.leading_zeros() as usize]);
@@ -176,8 +188,9 @@ impl Seating {
             let (next, rest) = self.split_first(waiting | back.wrapping_shl(end));
             let keeps_order = ordered || next == 0 || winner < next;
             let (first, second) = if keeps_order { (winner, next) } else { (next, winner) };
-            Position(Queue::Packed(self.before(first, self.before(second, rest))))
+            self.before(first, self.before(second, rest))
         };
-        [after(first, second), after(second, first)]
+        let (won, lost) = (after(first, second), after(second, first));
+        [Position(Queue::Packed(won)), Position(Queue::Packed(lost))]
     }
 }

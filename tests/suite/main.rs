@@ -25,6 +25,7 @@ mod pattern_races;
 mod relay_cases;
 mod relay_input;
 mod relay_paths;
+mod relay_picks;
 mod simulation;
 mod solving;
 #[cfg(feature = "serde")]

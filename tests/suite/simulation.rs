@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use whowins::relay::Relay;
-use whowins::{Solver, Step, from_fn, simulate};
+use whowins::{Fraction, Solver, Step, from_fn, simulate};
 
 use crate::oracle::{any_game, seeded};
 use crate::{assert_refused, fraction, games};
@@ -68,4 +68,21 @@ fn it_needs_plays_but_no_states() {
         simulate(&from_fn(7, |_| Step::<_, ()>::fail("stuck")), 1, 0),
         &["state 7: stuck"],
     );
+}
+
+#[test]
+fn chances_give_the_counts_of_their_least_weights() {
+    let big = (1 << 40) + 1;
+    let lists: [&[u64]; 4] = [&[6, 0, 4, 1, 1], &[1, 2, 3, 24], &[7], &[u64::MAX - big, 2, 1, big]];
+    for weights in lists {
+        let total: Fraction = weights.iter().map(|&weight| Fraction::from(weight)).sum();
+        let run = |step: &dyn Fn() -> Step<Option<usize>, usize>| {
+            simulate(&from_fn(None, |state| state.map_or_else(step, Step::end)), 300, 5).unwrap()
+        };
+        let branches = || weights.iter().copied().zip((0..).map(Some));
+        assert_eq!(
+            run(&|| Step::chances(branches().map(|(own, to)| (Fraction::from(own) / &total, to)))),
+            run(&|| Step::weighted(branches()))
+        );
+    }
 }

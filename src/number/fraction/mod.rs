@@ -12,7 +12,7 @@ use dashu_int::{IBig, UBig};
 
 pub(crate) use display::table_percent;
 
-use super::{cost, gcd};
+use super::{cost, gcd, gcd_u64};
 
 /// For the places that lend out a chance of 0.
 pub(crate) static ZERO: Fraction = Fraction::zero();
@@ -57,8 +57,17 @@ impl Fraction {
     /// If `denominator` is 0.
     #[must_use]
     #[track_caller]
+    #[inline]
     pub fn new(numerator: i64, denominator: i64) -> Self {
-        Self::from_signed(numerator.into(), denominator.into())
+        if denominator <= 0 {
+            return Self::from_signed(numerator.into(), denominator.into());
+        }
+        // Rules make small fractions at every step, so these stay in machine words.
+        let common = gcd_u64(numerator.unsigned_abs(), denominator.unsigned_abs()) as i64;
+        Self::from_coprime(
+            (numerator / common).into(),
+            (denominator / common).unsigned_abs().into(),
+        )
     }
 
     /// The fraction `numerator / denominator`, or `None` if `denominator` is 0.
@@ -85,6 +94,7 @@ impl Fraction {
         Self::from_coprime(self.denominator.as_ibig() - &self.numerator, self.denominator.clone())
     }
 
+    #[inline]
     pub(crate) const fn from_coprime(numerator: IBig, denominator: UBig) -> Self {
         Self { numerator, denominator }
     }
@@ -103,6 +113,7 @@ impl Fraction {
         Self::from_parts(numerator * sign, denominator)
     }
 
+    #[inline]
     pub(crate) fn signed_numerator(&self) -> &IBig {
         &self.numerator
     }
@@ -112,6 +123,7 @@ impl Fraction {
         (&self.numerator).unsigned_abs()
     }
 
+    #[inline]
     pub(crate) fn denominator(&self) -> &UBig {
         &self.denominator
     }

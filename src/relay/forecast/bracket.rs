@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use dashu_base::DivExact;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use foldhash::{HashMap, HashSet};
@@ -142,8 +143,14 @@ impl Bracket {
         meter: &Meter,
     ) -> Result<UBig, Error> {
         meter.spend(work_per_game(cost::words(chance), cost::words(total)))?;
-        Ok(chance / total * weight)
+        Ok(divided(chance.clone(), total) * weight)
     }
+}
+
+/// A chance over a total that lies ahead of it. Knowing that it goes evenly halves the time.
+#[inline]
+pub(super) fn divided(chance: UBig, total: &UBig) -> UBig {
+    chance.div_exact(total.clone(), &()).expect("the denominator has every total along a path")
 }
 
 /// One division and one multiplication.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 
-use super::bracket::{Bracket, START};
+use super::bracket::{Bracket, START, divided};
 use super::flow::{Arrival, Flow};
 use crate::answer::{Odds, Shares};
 use crate::error::Error;
@@ -79,7 +79,7 @@ impl<'a> Streaks<'a> {
         for &node in &bracket.order {
             let (holder, mut wins) = (bracket.nodes[node].holder, self.first_wins(node));
             let Arrival { all, fresh: mut chance } = flow.take(node)?;
-            let share = all / &bracket.nodes[node].total;
+            let share = divided(all, &bracket.nodes[node].total);
             for edge in bracket.results(node) {
                 let part = flow.pass(&share, edge)?;
                 for player in edge.players.into_iter().filter(|&player| Some(player) != holder) {
@@ -139,7 +139,7 @@ impl<'a> Streaks<'a> {
                         flow.drop_at(run.end, &part)?;
                     }
                 }
-                let share = all / &bracket.nodes[*node].total;
+                let share = divided(all, &bracket.nodes[*node].total);
                 for edge in
                     bracket.results(*node).iter().filter(|edge| ceilings[edge.target] >= length)
                 {
