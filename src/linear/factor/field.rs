@@ -2,15 +2,12 @@
 
 #![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
 
-/// The entries that one vector instruction takes.
-pub(in crate::linear) const LANES: usize = 4;
+use super::vectors::{Chunk, LANES, Vectors};
 
 /// The most products that are added up before a reduction.
 pub(in crate::linear) const MOST_TERMS: usize = 64;
 
-pub(in crate::linear) type Chunk<T> = [T; LANES];
-
-/// Each operation is written lane by lane in a fixed order, so every processor gives the same bits.
+/// Sums are taken in a fixed order, so every processor gives the same bits.
 pub(in crate::linear) trait Field: Copy {
     /// The default is 0.
     type Value: Copy + Default;
@@ -26,29 +23,36 @@ pub(in crate::linear) trait Field: Copy {
     /// `None` if this cannot serve as a pivot.
     fn invert(self, a: Self::Value) -> Option<Self::Value>;
 
-    fn multiply_add(sums: &mut Self::Sums, a: &Chunk<Self::Value>, b: &Chunk<Self::Value>);
+    fn add_chunks(
+        self,
+        vectors: impl Vectors,
+        a: Chunk<Self::Value>,
+        b: Chunk<Self::Value>,
+    ) -> Chunk<Self::Value>;
 
-    fn reduce(self, sums: Self::Sums) -> Chunk<Self::Value>;
+    fn multiply_add(
+        vectors: impl Vectors,
+        sums: Self::Sums,
+        a: Chunk<Self::Value>,
+        b: Chunk<Self::Value>,
+    ) -> Self::Sums;
 
-    #[inline(always)]
-    fn add_chunk(self, sum: &mut Chunk<Self::Value>, more: &Chunk<Self::Value>) {
-        for lane in 0..LANES {
-            sum[lane] = self.add(sum[lane], more[lane]);
-        }
-    }
+    fn reduce(self, vectors: impl Vectors, sums: Self::Sums) -> Chunk<Self::Value>;
 
     /// The sum of the chunks, each times its coefficient.
     #[inline(always)]
     fn combine(
         self,
+        vectors: impl Vectors,
         chunks: &[Chunk<Self::Value>],
         coefficients: &[Self::Value],
     ) -> Chunk<Self::Value> {
         let mut sums = Self::Sums::default();
         for (chunk, &coefficient) in chunks.iter().zip(coefficients) {
-            Self::multiply_add(&mut sums, chunk, &[coefficient; LANES]);
+            vectors.read_ahead(chunk);
+            sums = Self::multiply_add(vectors, sums, *chunk, [coefficient; LANES]);
         }
-        self.reduce(sums)
+        self.reduce(vectors, sums)
     }
 }
 
@@ -81,14 +85,22 @@ impl Field for Floats {
     }
 
     #[inline(always)]
-    fn multiply_add(sums: &mut Chunk<f64>, a: &Chunk<f64>, b: &Chunk<f64>) {
-        for lane in 0..LANES {
-            sums[lane] += a[lane] * b[lane];
-        }
+    fn add_chunks(self, vectors: impl Vectors, a: Chunk<f64>, b: Chunk<f64>) -> Chunk<f64> {
+        vectors.add_floats(a, b)
     }
 
     #[inline(always)]
-    fn reduce(self, sums: Chunk<f64>) -> Chunk<f64> {
+    fn multiply_add(
+        vectors: impl Vectors,
+        sums: Chunk<f64>,
+        a: Chunk<f64>,
+        b: Chunk<f64>,
+    ) -> Chunk<f64> {
+        vectors.add_floats(sums, vectors.multiply_floats(a, b))
+    }
+
+    #[inline(always)]
+    fn reduce(self, _: impl Vectors, sums: Chunk<f64>) -> Chunk<f64> {
         sums
     }
 }

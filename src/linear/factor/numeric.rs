@@ -1,14 +1,13 @@
-//! The factors' entries, and solving with them.
+//! The factors' entries.
 //!
 //! Write the matrix around a node as `[D -R; -C *]`. The lower panel holds `D⁻¹` above `C`, and the
 //! upper one `D⁻¹R`. With these signs, eliminating and solving only ever add.
 
 #![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
 
-use pulp::Arch;
-
-use super::field::{Chunk, Field, LANES, MOST_TERMS};
-use super::plan::{LOWER, Node, Place, Plan, UPPER, tile_work};
+use super::field::{Field, MOST_TERMS};
+use super::plan::{LOWER, Node, Plan, UPPER, tile_work};
+use super::vectors::{Chunk, LANES, Vectors, with_vectors};
 use crate::error::Error;
 use crate::index::Id;
 use crate::limits::{Held, Meter, Stage};
@@ -16,10 +15,11 @@ use crate::linear::block::{Member, Oriented};
 use crate::number::Weight;
 
 pub(in crate::linear) struct Factors<F: Field> {
-    field: F,
+    pub(super) field: F,
     /// A panel has, for each chunk of neighbours, one chunk of entries for each pivot. Once the
-    /// factoring is over, an upper panel is turned to run pivot by pivot, as solving reads it.
-    entries: [Vec<Chunk<F::Value>>; 2],
+    /// factoring is over, the upper ones are turned to run as solving reads them: pivot by pivot,
+    /// from the last node to the first.
+    pub(super) entries: [Vec<Chunk<F::Value>>; 2],
     _memory: Held,
 }
 
@@ -29,6 +29,8 @@ struct Workspace<F: Field> {
     panel: Vec<Chunk<F::Value>>,
     /// Where each place is among the panel's neighbours.
     spot_of: Vec<u32>,
+    /// The node's `D⁻¹`, row by row.
+    inverse: Vec<Chunk<F::Value>>,
 }
 
 impl<F: Field> Factors<F> {
@@ -49,9 +51,9 @@ impl<F: Field> Factors<F> {
         });
         let mut space = Workspace {
             panel: scratch.room(panels.max().unwrap_or(0))?,
+            inverse: Vec::new(),
             spot_of: scratch.filled(plan.order.len() + 1, 0)?,
         };
-        let mut inverse = Vec::new();
         for node in &plan.nodes {
             let width = node.pivots.len();
             meter.spend(
@@ -59,17 +61,16 @@ impl<F: Field> Factors<F> {
             )?;
             for side in [LOWER, UPPER] {
                 space.assemble(field, matrix, plan, node, side, &entry);
-                let done = Arch::new().dispatch(
-                    #[inline(always)]
-                    || factors.finish_panel(plan, node, side, &mut space, &mut inverse, meter),
-                )?;
+                let done =
+                    with_vectors!(|vectors| factors
+                        .finish_panel(vectors, plan, node, side, &mut space, meter))?;
                 if !done {
                     return Ok(None);
                 }
             }
             stage.advance(width);
         }
-        for node in plan.nodes.iter().filter(|node| node.pivots.len() > 1) {
+        for node in &plan.nodes {
             let (width, panel) = (node.pivots.len(), &node.panels[UPPER]);
             let entries =
                 &mut factors.entries[UPPER][panel.start..][..width * panel.neighbours.len()];
@@ -78,8 +79,10 @@ impl<F: Field> Factors<F> {
             space
                 .panel
                 .extend((0..width).flat_map(|pivot| entries.iter().skip(pivot).step_by(width)));
+            space.panel.reverse();
             entries.copy_from_slice(&space.panel);
         }
+        factors.entries[UPPER].reverse();
         Ok(Some(factors))
     }
 
@@ -87,22 +90,27 @@ impl<F: Field> Factors<F> {
     #[inline(always)]
     fn finish_panel(
         &mut self,
+        vectors: impl Vectors,
         plan: &Plan,
         node: &Node,
         side: usize,
         space: &mut Workspace<F>,
-        inverse: &mut Vec<Chunk<F::Value>>,
         meter: &Meter,
     ) -> Result<bool, Error> {
         for &earlier in &plan.updates[side][node.panels[side].updates.clone()] {
-            self.add_update(plan, &plan.nodes[earlier], node, side, space, meter)?;
+            meter.spend(self.add_update(vectors, plan, &plan.nodes[earlier], node, side, space))?;
         }
+        let inverse = &mut space.inverse;
         let (width, own) = (node.pivots.len(), node.pivots.len().div_ceil(LANES));
         let panel = &mut space.panel[..width * node.panels[side].neighbours.len()];
         if side == UPPER {
             for chunks in panel.chunks_exact(width) {
                 for row in inverse.chunks_exact(own) {
-                    self.entries[UPPER].push(self.field.combine(chunks, row.as_flattened()));
+                    self.entries[UPPER].push(self.field.combine(
+                        vectors,
+                        chunks,
+                        row.as_flattened(),
+                    ));
                 }
             }
             return Ok(true);
@@ -117,7 +125,7 @@ impl<F: Field> Factors<F> {
                 *entry = self.field.negate(panel[chunk][lane]);
             }
         }
-        if !invert(self.field, inverse, width) {
+        if !invert(self.field, vectors, inverse, width) {
             return Ok(false);
         }
         for (row, entries) in inverse.chunks_exact(own).enumerate() {
@@ -138,24 +146,23 @@ impl<F: Field> Factors<F> {
         &self.entries[side][end - width * plan.beyond(node, side).len()..end]
     }
 
-    /// Adds the part of an earlier node's `C·D⁻¹R` that falls in this node's panel.
+    /// Adds the part of an earlier node's `C·D⁻¹R` that falls in this node's panel. Gives the work.
     #[inline(always)]
     fn add_update(
         &self,
+        vectors: impl Vectors,
         plan: &Plan,
         earlier: &Node,
         node: &Node,
         side: usize,
         space: &mut Workspace<F>,
-        meter: &Meter,
-    ) -> Result<(), Error> {
+    ) -> u64 {
         let (depth, width) = (earlier.pivots.len(), node.pivots.len());
         let from = if side == LOWER { node.pivots.start } else { node.pivots.end };
         let (along, across) = (plan.beyond(earlier, side), plan.beyond(earlier, 1 - side));
         let skipped = along.partition_point(|places| places[LANES - 1].index() < from);
         let first = across.partition_point(|places| places[LANES - 1].index() < node.pivots.start);
         let last = across.partition_point(|places| places[0].index() < node.pivots.end);
-        meter.spend(20 + tile_work(((along.len() - skipped) * (last - first)) as u64, depth))?;
 
         let outside = space.spot_of[plan.order.len()];
         let long_entries = self.beyond(plan, earlier, side)[skipped * depth..].chunks_exact(depth);
@@ -172,7 +179,8 @@ impl<F: Field> Factors<F> {
                 let mut tile = [F::Sums::default(); LANES];
                 for (long, short) in long.iter().zip(short) {
                     for lane in 0..LANES {
-                        F::multiply_add(&mut tile[lane], long, &[short[lane]; LANES]);
+                        tile[lane] =
+                            F::multiply_add(vectors, tile[lane], *long, [short[lane]; LANES]);
                     }
                 }
                 for (pivot, sums) in pivots.iter().zip(tile) {
@@ -180,10 +188,10 @@ impl<F: Field> Factors<F> {
                     if column >= width {
                         continue;
                     }
-                    let more = self.field.reduce(sums);
+                    let more = self.field.reduce(vectors, sums);
                     if is_aligned {
-                        self.field
-                            .add_chunk(&mut space.panel[spots[0] / LANES * width + column], &more);
+                        let sums = &mut space.panel[spots[0] / LANES * width + column];
+                        *sums = self.field.add_chunks(vectors, *sums, more);
                         continue;
                     }
                     for (spot, more) in spots.into_iter().zip(more) {
@@ -193,86 +201,8 @@ impl<F: Field> Factors<F> {
                 }
             }
         }
-        Ok(())
+        20 + tile_work(((along.len() - skipped) * (last - first)) as u64, depth)
     }
-
-    /// Replaces a right-hand side by its solution. It goes by place, and has a 0 for the padding.
-    pub(in crate::linear) fn solve(&self, plan: &Plan, vector: &mut [F::Value]) {
-        Arch::new().dispatch(
-            #[inline(always)]
-            || {
-                self.solve_lower(plan, vector);
-                self.solve_upper(plan, vector);
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn solve_lower(&self, plan: &Plan, vector: &mut [F::Value]) {
-        let mut solved = [Chunk::<F::Value>::default(); MOST_TERMS / LANES];
-        let (mut entries, mut neighbours) = (&self.entries[LOWER][..], &plan.neighbours[LOWER][..]);
-        for node in &plan.nodes {
-            let (width, count) = (node.pivots.len(), node.panels[LOWER].neighbours.len());
-            let (own, beyond);
-            (own, neighbours) = neighbours.split_at(width.div_ceil(LANES));
-            (beyond, neighbours) = neighbours.split_at(count - own.len());
-            let mut next_chunks = || {
-                let chunks;
-                (chunks, entries) = entries.split_at(width);
-                chunks
-            };
-            for chunk in &mut solved[..own.len()] {
-                *chunk = self.field.combine(next_chunks(), &vector[node.pivots.clone()]);
-            }
-            for (places, chunk) in own.iter().zip(&solved) {
-                for lane in 0..LANES {
-                    vector[places[lane]] = chunk[lane];
-                }
-            }
-            for places in beyond {
-                let mut sums = gather(vector, places);
-                self.field.add_chunk(
-                    &mut sums,
-                    &self.field.combine(next_chunks(), solved.as_flattened()),
-                );
-                for lane in 0..LANES {
-                    vector[places[lane]] = sums[lane];
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn solve_upper(&self, plan: &Plan, vector: &mut [F::Value]) {
-        let mut known = Vec::new();
-        for node in plan.nodes.iter().rev() {
-            let neighbours = plan.beyond(node, UPPER);
-            if known.len() < neighbours.len() {
-                known.resize(neighbours.len(), Chunk::default());
-            }
-            for (chunk, places) in known.iter_mut().zip(neighbours) {
-                *chunk = gather(vector, places);
-            }
-            let mut entries = &self.entries[UPPER][node.panels[UPPER].start..];
-            for unknown in &mut vector[node.pivots.clone()] {
-                for known in known[..neighbours.len()].chunks(MOST_TERMS) {
-                    let (row, mut sums);
-                    ((row, entries), sums) = (entries.split_at(known.len()), F::Sums::default());
-                    for (entry, known) in row.iter().zip(known) {
-                        F::multiply_add(&mut sums, entry, known);
-                    }
-                    let [a, b, c, d] = self.field.reduce(sums);
-                    let sum = self.field.add(self.field.add(a, b), self.field.add(c, d));
-                    *unknown = self.field.add(*unknown, sum);
-                }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn gather<T: Copy>(vector: &[T], places: &Chunk<Place>) -> Chunk<T> {
-    [vector[places[0]], vector[places[1]], vector[places[2]], vector[places[3]]]
 }
 
 impl<F: Field> Workspace<F> {
@@ -321,7 +251,12 @@ impl<F: Field> Workspace<F> {
 
 /// Gauss and Jordan's inversion in place, on rows that are padded to whole chunks.
 #[inline(always)]
-fn invert<F: Field>(field: F, matrix: &mut [Chunk<F::Value>], width: usize) -> bool {
+fn invert<F: Field>(
+    field: F,
+    vectors: impl Vectors,
+    matrix: &mut [Chunk<F::Value>],
+    width: usize,
+) -> bool {
     let own = width.div_ceil(LANES);
     let mut scaled = [Chunk::<F::Value>::default(); MOST_TERMS / LANES];
     for pivot in 0..width {
@@ -332,14 +267,18 @@ fn invert<F: Field>(field: F, matrix: &mut [Chunk<F::Value>], width: usize) -> b
             return false;
         };
         for (scaled, chunk) in scaled.iter_mut().zip(row) {
-            *scaled = field.combine(&[*chunk], &[inverse]);
+            *scaled = field.combine(vectors, &[*chunk], &[inverse]);
             *chunk = *scaled;
         }
         for (number, row) in matrix.chunks_exact_mut(own).enumerate() {
             if number != pivot {
                 let by = field.negate(std::mem::take(&mut row.as_flattened_mut()[pivot]));
                 for (chunk, scaled) in row.iter_mut().zip(&scaled) {
-                    field.add_chunk(chunk, &field.combine(&[*scaled], &[by]));
+                    *chunk = field.add_chunks(
+                        vectors,
+                        *chunk,
+                        field.combine(vectors, &[*scaled], &[by]),
+                    );
                 }
             }
         }

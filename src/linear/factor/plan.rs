@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::field::{Chunk, LANES, MOST_TERMS};
+use super::field::MOST_TERMS;
+use super::vectors::{Chunk, LANES};
 use crate::error::Error;
 use crate::graph::Matrix;
 use crate::index::{Id, id_type, numbered};
@@ -21,7 +22,7 @@ pub(super) const LOWER: usize = 0;
 pub(super) const UPPER: usize = 1;
 
 /// The zeros that a node may store for the sake of being wider: these, and one in `ZEROS_ONE_IN`.
-const FREE_ZEROS: usize = 12;
+const FREE_ZEROS: usize = 48;
 const ZEROS_ONE_IN: usize = 16;
 
 /// What a node costs in a pass over the factors, beyond its entries.
@@ -45,10 +46,18 @@ pub(super) struct Panel {
     pub(super) updates: Range<usize>,
 }
 
+/// All that solving needs of a node, which it goes through for every digit.
+pub(super) struct Shape {
+    pub(super) width: u32,
+    /// The chunks of neighbours beyond it, on each side.
+    pub(super) beyond: [u32; 2],
+}
+
 pub(in crate::linear) struct Plan {
     pub(in crate::linear) order: Vec<Member>,
     pub(in crate::linear) place_of: Vec<Place>,
     pub(super) nodes: Vec<Node>,
+    pub(super) shapes: Vec<Shape>,
     pub(super) neighbours: [Vec<Chunk<Place>>; 2],
     pub(super) updates: [Vec<NodeId>; 2],
     /// The length of each factor.
@@ -74,6 +83,7 @@ impl Plan {
             order,
             place_of,
             nodes: Vec::new(),
+            shapes: Vec::new(),
             neighbours,
             updates,
             chunks: [0; 2],
@@ -123,13 +133,15 @@ impl Plan {
             let width = pivot - start;
             let seen =
                 [sides[LOWER].scan(self, pivot, meter)?, sides[UPPER].scan(self, pivot, meter)?];
-            for (side, own) in seen.iter().enumerate() {
-                // A pivot that the node leads to inherits all of the node's neighbours anyway.
-                let unused = if seen[1 - side].has_pivot { 0 } else { own.earlier - own.shared };
-                zeros += unused + width * (own.new + usize::from(!own.has_pivot));
-            }
+            // The pivot must have all of the node's neighbours, as it does if the node leads to it.
+            // Else the node would join their neighbours to each other, and that fill would spread.
+            let has_all =
+                |side: usize| seen[1 - side].has_pivot || seen[side].shared == seen[side].earlier;
+            zeros +=
+                width * seen.iter().map(|own| own.new + usize::from(!own.has_pivot)).sum::<usize>();
             let entries = (width + 1) * seen.iter().map(|own| own.earlier + own.new).sum::<usize>();
-            if width > 0 && zeros > FREE_ZEROS + entries / ZEROS_ONE_IN {
+            let is_cheap = zeros <= FREE_ZEROS + entries / ZEROS_ONE_IN;
+            if width > 0 && !(is_cheap && has_all(LOWER) && has_all(UPPER)) {
                 return Ok(pivot);
             }
             sides.iter_mut().zip(&seen).for_each(|(side, own)| side.accept(pivot, own));
@@ -166,6 +178,8 @@ impl Plan {
         self.factoring_work = self.factoring_work.saturating_add(tile_work(tiles, width));
         let newest = NodeId::new(self.nodes.len());
         self.memory.push(&mut self.nodes, Node { pivots: pivots.clone(), panels })?;
+        let beyond = [LOWER, UPPER].map(|side| self.beyond(&self.nodes[newest], side).len() as u32);
+        self.memory.push(&mut self.shapes, Shape { width: width as u32, beyond })?;
         for (side, growing) in sides.iter_mut().enumerate() {
             let taken = &self.updates[side][self.nodes[newest].panels[side].updates.clone()];
             growing.restart()?;

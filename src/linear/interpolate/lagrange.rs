@@ -8,7 +8,7 @@
 use super::lanes::{Four, Lanes};
 use crate::error::Error;
 use crate::limits::{Meter, bytes_of};
-use crate::linear::factor::{Field, LANES};
+use crate::linear::factor::{Field, LANES, Vectors};
 
 /// Distinct points, and the values there of each polynomial.
 pub(super) struct Samples {
@@ -28,7 +28,7 @@ fn work_per_point(points: usize, polynomials: usize) -> u64 {
 #[inline(always)]
 pub(super) fn coefficients(
     samples: Samples,
-    lanes: Lanes,
+    lanes: Lanes<impl Vectors>,
     meter: &Meter,
 ) -> Result<Vec<u64>, Error> {
     let Samples { mut points, mut values } = samples;

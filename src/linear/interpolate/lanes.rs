@@ -5,21 +5,22 @@
 use dashu_int::IBig;
 use dashu_int::ops::UnsignedAbs;
 
-use crate::linear::factor::{Chunk, Field, LANES, MOST_TERMS};
+use crate::linear::factor::{Chunk, Field, LANES, MOST_TERMS, Vectors};
 use crate::linear::lift::primes::{Primes, pack, unpack};
 
 /// Four points' values, each modulo two primes and in Montgomery's form.
 pub(super) type Four = Chunk<u64>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Lanes {
+pub(super) struct Lanes<V> {
+    pub(super) vectors: V,
     pub(super) field: Primes,
     pub(super) one: u64,
 }
 
-impl Lanes {
-    pub(super) fn new(field: Primes) -> Self {
-        Self { field, one: field.one() }
+impl<V: Vectors> Lanes<V> {
+    pub(super) fn new(field: Primes, vectors: V) -> Self {
+        Self { vectors, field, one: field.one() }
     }
 
     pub(super) fn residues(self, number: &IBig) -> u64 {
@@ -37,23 +38,14 @@ impl Lanes {
         self.times(&[value; LANES], &[pack(1, 1); LANES])[0]
     }
 
-    /// Whether neither prime divides it.
     #[inline(always)]
-    pub(super) fn is_unit(value: u64) -> bool {
-        !unpack(value).contains(&0)
-    }
-
-    #[inline(always)]
-    pub(super) fn plus(self, mut a: Four, b: &Four) -> Four {
-        self.field.add_chunk(&mut a, b);
-        a
+    pub(super) fn plus(self, a: Four, b: &Four) -> Four {
+        self.field.add_chunks(self.vectors, a, *b)
     }
 
     #[inline(always)]
     pub(super) fn times(self, a: &Four, b: &Four) -> Four {
-        let mut sums = Default::default();
-        Primes::multiply_add(&mut sums, a, b);
-        self.field.reduce(sums)
+        self.field.reduce(self.vectors, Primes::multiply_add(self.vectors, Default::default(), *a, *b))
     }
 
     #[inline(always)]
@@ -70,9 +62,9 @@ impl Lanes {
         for (a, b) in a.chunks(MOST_TERMS).zip(b.chunks(MOST_TERMS)) {
             let mut sums = Default::default();
             for (a, b) in a.iter().zip(b) {
-                Primes::multiply_add(&mut sums, a, b);
+                sums = Primes::multiply_add(self.vectors, sums, *a, *b);
             }
-            total = self.plus(total, &self.field.reduce(sums));
+            total = self.plus(total, &self.field.reduce(self.vectors, sums));
         }
         total.into_iter().fold(0, |sum, lane| self.field.add(sum, lane))
     }
@@ -106,4 +98,10 @@ impl Lanes {
         }
         true
     }
+}
+
+/// Whether neither prime divides it.
+#[inline(always)]
+pub(super) fn is_unit(value: u64) -> bool {
+    !unpack(value).contains(&0)
 }

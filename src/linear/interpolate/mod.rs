@@ -12,7 +12,8 @@ mod tests;
 use dashu_int::{IBig, UBig};
 
 use lanes::Lanes;
-use program::Program;
+
+use super::factor::with_vectors;use program::Program;
 
 use super::block::{Exit, Member};
 use super::lift::primes::{Prime, Primes, unpack};
@@ -126,14 +127,13 @@ fn image(
     primes: Primes,
     meter: &Meter,
 ) -> Result<Option<Vec<u64>>, Error> {
-    let lanes = Lanes::new(primes);
-    pulp::Arch::new().dispatch(
-        #[inline(always)]
-        || match program.sample(points, lanes, meter)? {
-            Some(samples) => lagrange::coefficients(samples, lanes, meter).map(Some),
-            None => Ok(None),
-        },
-    )
+    with_vectors!(|vectors| {
+        let lanes = Lanes::new(primes, vectors);
+        match program.sample(points, lanes, meter) {
+            Ok(Some(samples)) => lagrange::coefficients(samples, lanes, meter).map(Some),
+            failed => failed.map(|_| None),
+        }
+    })
 }
 
 /// Garner's form of the Chinese remainder theorem: takes two more primes into the modulus.

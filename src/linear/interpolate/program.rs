@@ -9,12 +9,12 @@ use foldhash::HashMap;
 
 use super::SymbolicRow;
 use super::lagrange::Samples;
-use super::lanes::{Four, Lanes};
+use super::lanes::{Four, Lanes, is_unit};
 use crate::error::Error;
 use crate::index::{Id, MAX_IDS, id_type};
 use crate::limits::{Held, Meter, Stage, bytes_of};
 use crate::linear::block::{Block, Member, Oriented, Side};
-use crate::linear::factor::{Field, LANES, MOST_TERMS};
+use crate::linear::factor::{Field, LANES, MOST_TERMS, Vectors};
 use crate::linear::lift::primes::{Primes, pack};
 use crate::linear::order;
 use crate::number::Weight;
@@ -190,7 +190,7 @@ impl<'a> Program<'a> {
     pub(super) fn sample(
         &self,
         count: usize,
-        lanes: Lanes,
+        lanes: Lanes<impl Vectors>,
         meter: &Meter,
     ) -> Result<Option<Samples>, Error> {
         let most = (CHUNKS_IN_CACHE / self.operations.len()).clamp(*CHUNKS.start(), *CHUNKS.end());
@@ -210,7 +210,7 @@ impl<'a> Program<'a> {
             let wanted = count - samples.points.len();
             let keep = |list: &mut Vec<u64>, values: &[Four]| {
                 let pairs = values.as_flattened().iter().zip(determinant.as_flattened());
-                let sound = pairs.filter(|&(_, &determinant)| Lanes::is_unit(determinant));
+                let sound = pairs.filter(|&(_, &determinant)| is_unit(determinant));
                 list.extend(sound.map(|(value, _)| value).take(wanted));
             };
             keep(&mut samples.points, &points);
@@ -234,7 +234,7 @@ impl<'a> Program<'a> {
         &self,
         points: &[Four],
         results: &mut [Four],
-        lanes: Lanes,
+        lanes: Lanes<impl Vectors>,
         meter: &Meter,
     ) -> Result<Vec<Four>, Error> {
         let (chunks, mut products) = (points.len(), &self.products[..]);
@@ -263,9 +263,9 @@ impl<'a> Program<'a> {
                             let mut sums = Default::default();
                             for pair in group {
                                 let [a, b] = pair.map(|slot| slot.index() * chunks + chunk);
-                                Primes::multiply_add(&mut sums, &earlier[a], &earlier[b]);
+                                sums = Primes::multiply_add(lanes.vectors, sums, earlier[a], earlier[b]);
                             }
-                            *value = lanes.plus(lanes.field.reduce(sums), value);
+                            *value = lanes.plus(lanes.field.reduce(lanes.vectors, sums), value);
                         }
                     }
                     products = &products[count..];
@@ -276,7 +276,7 @@ impl<'a> Program<'a> {
                     lanes.scale(&mut determinant, own);
                     while !lanes.invert(own, &mut tree) {
                         let lost =
-                            own.as_flattened_mut().iter_mut().filter(|p| !Lanes::is_unit(**p));
+                            own.as_flattened_mut().iter_mut().filter(|p| !is_unit(**p));
                         lost.for_each(|pivot| *pivot = lanes.one);
                     }
                 }

@@ -60,7 +60,7 @@ impl History {
 
 /// A sparse matrix whose entries are split into their lowest digit and the higher ones.
 pub(super) struct DigitMatrix {
-    row_starts: Vec<usize>,
+    row_lengths: Vec<u32>,
     lowest: Vec<Quad>,
     /// Row, column and higher digits of the entries that have any.
     long_entries: Vec<(u32, u32, Vec<i64>)>,
@@ -75,7 +75,7 @@ impl DigitMatrix {
         meter: &Meter,
     ) -> Result<Self, Error> {
         let mut memory = meter.memory();
-        let (mut row_starts, mut lowest, mut long_entries) = (vec![0], Vec::new(), Vec::new());
+        let (mut row_lengths, mut lowest, mut long_entries) = (Vec::new(), Vec::new(), Vec::new());
         let mut row_digits = Vec::new();
         for (row, entries) in (0..).zip(rows) {
             let mut size = 0;
@@ -99,12 +99,12 @@ impl DigitMatrix {
                 return Err(Error::too_much_work(u64::MAX, meter.limits().work));
             }
             meter.spend(10 * row_digits.len() as u64)?;
-            memory.reserve(&mut lowest, row_digits.len().div_ceil(4))?;
+            let length = row_digits.len().div_ceil(4);
+            memory.push(&mut row_lengths, length as u32)?;
+            memory.reserve(&mut lowest, length)?;
             Quad::append(&mut lowest, row_digits.drain(..));
-            memory.add(bytes_of::<usize>(2))?;
-            row_starts.push(lowest.len());
         }
-        Ok(Self { row_starts, lowest, long_entries, _memory: memory })
+        Ok(Self { row_lengths, lowest, long_entries, _memory: memory })
     }
 
     /// The most higher digits of any entry.
@@ -115,13 +115,23 @@ impl DigitMatrix {
     /// The work of one product with a vector of digits.
     pub(super) fn work(&self) -> u64 {
         let higher: usize = self.long_entries.iter().map(|(.., digits)| 8 + digits.len()).sum();
-        (3 * self.lowest.len() + higher + 2 * self.row_starts.len()) as u64
+        (3 * self.lowest.len() + higher + 2 * self.row_lengths.len()) as u64
     }
 
-    /// Each row's lowest digits times the unknowns' newest.
+    /// Adds, to each row's sum, its lowest digits times the unknowns' newest, and then finishes it.
     #[inline]
-    pub(super) fn present_products(&self, unknowns: &[i64]) -> impl Iterator<Item = i128> {
-        self.row_starts.windows(2).map(|row| gather(&self.lowest[row[0]..row[1]], unknowns))
+    pub(super) fn add_present_products(
+        &self,
+        sums: &mut [i128],
+        unknowns: &[i64],
+        finish: impl Fn(i128) -> i128,
+    ) {
+        let mut quads = &self.lowest[..];
+        for (sum, &length) in sums.iter_mut().zip(&self.row_lengths) {
+            let row;
+            (row, quads) = quads.split_at(length as usize);
+            *sum = finish(*sum + gather(row, unknowns));
+        }
     }
 
     /// Adds, to each row's sum, its higher digits times the unknowns' earlier ones.
@@ -134,9 +144,7 @@ impl DigitMatrix {
 
     /// Adds the whole of this place's product to each row's sum.
     pub(super) fn add_products(&self, sums: &mut [i128], unknowns: &[i64], history: &History) {
-        sums.iter_mut()
-            .zip(self.present_products(unknowns))
-            .for_each(|(sum, product)| *sum += product);
+        self.add_present_products(sums, unknowns, |sum| sum);
         self.add_past_products(sums, history);
     }
 }

@@ -100,6 +100,8 @@ impl<'a> Expansion<'a> {
     fn next_digit(&mut self) {
         let (System { modulus, negated, coupling, readouts, factors, .. }, place) =
             (self.system, self.places());
+        // A copy stays in registers.
+        let modulus = *modulus;
         for (number, readout) in readouts.iter().enumerate() {
             if let ([first, second], Some(coupling), 1) = (&mut self.layers[..], coupling, number) {
                 coupling.add_products(&mut second.residual, &first.unknowns, &first.history);
@@ -109,19 +111,10 @@ impl<'a> Expansion<'a> {
                 residual[*row] += i128::from(digits.get(place).copied().unwrap_or(0));
             }
             negated.add_past_products(residual, history);
-            self.residues
-                .iter_mut()
-                .zip(&*residual)
-                .for_each(|(to, &left)| *to = modulus.to_residues(left));
+            modulus.all_to_residues(residual, &mut self.residues);
             factors.solve(self.plan, &mut self.residues);
-            unknowns
-                .iter_mut()
-                .zip(&self.residues)
-                .for_each(|(to, &found)| *to = modulus.to_digit(found));
-            for (left, product) in residual.iter_mut().zip(negated.present_products(unknowns)) {
-                debug_assert_eq!((*left + product) % i128::from(modulus.value), 0);
-                *left = modulus.divide(*left + product);
-            }
+            modulus.all_to_digits(&self.residues, unknowns);
+            negated.add_present_products(residual, unknowns, |left| modulus.divide(left));
             readout.add_products(&mut self.carries, unknowns, history);
         }
         for layer in &mut self.layers {

@@ -127,6 +127,7 @@ impl<'a> Lifter<'a> {
         let mut expansions = expansions.collect::<Result<Vec<_>, _>>()?;
         let stage = meter.enter(Stage::Lifting, Some(sure as u64))?;
         let mut by_probe = self.wants_many(bounds.sure_bits());
+        let mut is_guessing = true;
         let mut goal = least.min(lead / digit_bits + 3);
         loop {
             let more = goal - expansions[0].places();
@@ -154,7 +155,7 @@ impl<'a> Lifter<'a> {
                     meter,
                 )
             };
-            let likely = if goal < least || (by_probe && goal < sure) {
+            let likely = if (is_guessing && goal < least) || (by_probe && goal < sure) {
                 proof::guess(&residues.get(wanted, meter)?, &residues.modulus, lead, meter)?
             } else {
                 None
@@ -166,8 +167,12 @@ impl<'a> Lifter<'a> {
             };
             if let Some((numerator, denominator)) = likely {
                 let bits = numerator.bits().max(denominator.bits()) + self.gain_bits;
-                if let Some(solution) =
-                    self.substitute(sides, &denominator, bits.max(lead), meter)?
+                // Substitution takes one modulus, so it must beat what is left for each of them.
+                let left = (least + denominator.bits() / digit_bits).saturating_sub(goal);
+                is_guessing = by_probe || bits / DIGIT_BITS < left;
+                if is_guessing
+                    && let Some(solution) =
+                        self.substitute(sides, &denominator, bits.max(lead), meter)?
                 {
                     return Ok((solution, Some(denominator)));
                 }
@@ -179,17 +184,14 @@ impl<'a> Lifter<'a> {
             {
                 return Ok((solution, None));
             }
-            goal = if goal < least {
-                // Past the first guesses, the answer is likely to be about as long as its bound.
-                if goal > 64 {
-                    meter.foresee(self.work_of((least - goal) * digit_bits))?;
-                }
-                least.min(2 * goal)
-            } else {
-                let pause = LIFTING_PER_PROOF * cost::euclid(words(&residues.modulus))
-                    / self.work_of(digit_bits + 2).max(1);
-                (goal + 1 + (pause as usize).max(goal / 32)).min(sure.max(goal + 1))
-            };
+            // Past the first guesses, the answer is likely to be about as long as its bound.
+            if (64..least).contains(&goal) {
+                meter.foresee(self.work_of((least - goal) * digit_bits))?;
+            }
+            let pause = LIFTING_PER_PROOF * cost::euclid(words(&residues.modulus))
+                / self.work_of(digit_bits + 2).max(1);
+            let last = if goal < least { least } else { sure.max(goal + 1) };
+            goal = last.min(goal + 1 + (pause as usize).max(goal / 32));
         }
     }
 

@@ -1,6 +1,7 @@
 //! The base of the digits: a word-sized product `m` of two primes.
 
 use super::primes::{Prime, Primes, unpack};
+use crate::linear::factor::with_vectors;
 use crate::number::inverse_mod_word;
 
 #[derive(Clone, Copy, Debug)]
@@ -11,8 +12,8 @@ pub(super) struct Modulus {
     inverse: u128,
     /// `2^256`, modulo `m`.
     unreduce: i64,
-    /// What each prime's residue counts for in a digit: the Chinese remainder theorem, times `2^96`.
-    units: [i64; 2],
+    /// `1/p` and `-R/p`, modulo the second prime, where `p` is the first.
+    steps: [u32; 2],
 }
 
 impl Modulus {
@@ -25,16 +26,13 @@ impl Modulus {
     fn new([p, q]: [Prime; 2]) -> Option<Self> {
         let value = u128::from(p.value) * u128::from(q.value);
         let low = u128::from(inverse_mod_word(value as u64));
-        let unit = |own: Prime, other: Prime| {
-            let one_and_zero = u128::from(other.value) * u128::from(own.invert(other.value)?);
-            Some(((1 << 96) % value * one_and_zero % value) as i64)
-        };
+        let inverse = q.invert(p.value)?;
         Some(Self {
             value: value as i64,
             primes: Primes([p, q]),
             inverse: low.wrapping_mul(2u128.wrapping_sub(value.wrapping_mul(low))),
             unreduce: ((u128::MAX % value + 1).pow(2) % value) as i64,
-            units: [unit(p, q)?, unit(q, p)?],
+            steps: [inverse, q.value - q.times_r(inverse)],
         })
     }
 
@@ -70,16 +68,31 @@ impl Modulus {
         self.primes.split(self.reduce(sum) as u64)
     }
 
-    /// An unknown's digit, from what the factors give for it, which is in Montgomery's form.
-    #[inline]
-    pub(super) fn to_digit(self, residues: u64) -> i64 {
-        let [a, b] = unpack(residues);
-        self.centred(self.reduce(wide(a.into(), self.units[0]) + wide(b.into(), self.units[1])))
+    /// [`to_residues`](Self::to_residues) for many. Its second half suits vector instructions.
+    pub(super) fn all_to_residues(self, sums: &[i128], residues: &mut [u64]) {
+        residues.iter_mut().zip(sums).for_each(|(to, &sum)| *to = self.reduce(sum) as u64);
+        with_vectors!(|_vectors| for residue in &mut *residues {
+            *residue = self.primes.split(*residue);
+        });
+    }
+
+    /// The unknowns' digits, from what the factors give for them, which is in Montgomery's form.
+    ///
+    /// By Garner's rule, a digit is its residue for the first prime, and some multiple of that prime.
+    pub(super) fn all_to_digits(self, residues: &[u64], digits: &mut [i64]) {
+        let ([p, q], steps) = (self.primes.0, self.steps.map(u64::from));
+        with_vectors!(|_vectors| for (digit, &residues) in digits.iter_mut().zip(residues) {
+            let [a, b] = unpack(residues).map(u64::from);
+            let first = u64::from(p.reduce_fully(a));
+            let multiple = u64::from(q.reduce_fully(b * steps[0] + first * steps[1]));
+            *digit = self.centred((first + multiple * u64::from(p.value)) as i64);
+        });
     }
 
     /// Divides a multiple of `m` by it.
     #[inline]
     pub(super) fn divide(self, multiple: i128) -> i128 {
+        debug_assert_eq!(multiple % i128::from(self.value), 0);
         multiple.wrapping_mul(self.inverse as i128)
     }
 }

@@ -7,7 +7,7 @@
 
 use std::sync::LazyLock;
 
-use crate::linear::factor::{Chunk, Field};
+use crate::linear::factor::{Chunk, Field, Vectors};
 use crate::number::inverse_mod_word;
 
 /// With this many bits, 64 products stay below `R` times the prime, as one reduction needs.
@@ -48,6 +48,19 @@ impl Prime {
         (sum + multiple * u64::from(self.value)) >> 32
     }
 
+    #[inline(always)]
+    pub(super) fn reduce_fully(self, sum: u64) -> u32 {
+        let reduced = self.reduce(sum) as u32;
+        reduced.min(reduced.wrapping_sub(self.value))
+    }
+
+    /// [`reduce`](Self::reduce) in each lane, but for its last shift.
+    #[inline(always)]
+    fn clear_low_halves(self, vectors: impl Vectors, sums: Chunk<u64>) -> Chunk<u64> {
+        let multiples = vectors.multiply_low_halves(sums, [self.inverse.into(); 4]);
+        vectors.add(sums, vectors.multiply_low_halves(multiples, [self.value.into(); 4]))
+    }
+
     pub(in crate::linear) fn invert(self, a: u32) -> Option<u32> {
         let (mut remainders, mut factors) = ((self.value, a % self.value), (0i32, 1));
         while remainders.1 != 0 {
@@ -58,7 +71,7 @@ impl Prime {
         (remainders.0 == 1).then(|| factors.0.rem_euclid(self.value as i32) as u32)
     }
 
-    fn times_r(self, a: u32) -> u32 {
+    pub(super) fn times_r(self, a: u32) -> u32 {
         ((u64::from(a) << 32) % u64::from(self.value)) as u32
     }
 }
@@ -124,19 +137,25 @@ impl Field for Primes {
     }
 
     #[inline(always)]
-    fn multiply_add([low, high]: &mut Self::Sums, a: &Chunk<u64>, b: &Chunk<u64>) {
-        for lane in 0..a.len() {
-            low[lane] += (a[lane] & LOW) * (b[lane] & LOW);
-            high[lane] += (a[lane] >> 32) * (b[lane] >> 32);
-        }
+    fn add_chunks(self, vectors: impl Vectors, a: Chunk<u64>, b: Chunk<u64>) -> Chunk<u64> {
+        vectors.lessen_halves(vectors.add(a, b), [self.packed(); 4])
     }
 
     #[inline(always)]
-    fn reduce(self, [mut low, high]: Self::Sums) -> Chunk<u64> {
-        for lane in 0..low.len() {
-            low[lane] =
-                self.lessen(pack(self.0[0].reduce(low[lane]), self.0[1].reduce(high[lane])));
-        }
-        low
+    fn multiply_add(
+        vectors: impl Vectors,
+        [low, high]: Self::Sums,
+        a: Chunk<u64>,
+        b: Chunk<u64>,
+    ) -> Self::Sums {
+        let of_high = vectors.multiply_low_halves(vectors.high_halves(a), vectors.high_halves(b));
+        [vectors.add(low, vectors.multiply_low_halves(a, b)), vectors.add(high, of_high)]
+    }
+
+    #[inline(always)]
+    fn reduce(self, vectors: impl Vectors, [low, high]: Self::Sums) -> Chunk<u64> {
+        let (low, high) =
+            (self.0[0].clear_low_halves(vectors, low), self.0[1].clear_low_halves(vectors, high));
+        vectors.lessen_halves(vectors.blend(vectors.high_halves(low), high), [self.packed(); 4])
     }
 }
