@@ -76,6 +76,8 @@ pub mod guide {
     pub mod totals {}
     #[doc = include_str!("../docs/decimals.md")]
     pub mod decimals {}
+    #[doc = include_str!("../docs/choices.md")]
+    pub mod choices {}
     #[doc = include_str!("../docs/relay.md")]
     pub mod relay {}
     #[doc = include_str!("../docs/pattern-race.md")]

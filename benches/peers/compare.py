@@ -1,221 +1,156 @@
 #!/usr/bin/env python3
-"""Run whowins beside Storm, FLINT and a float recursion, and print the ratios as Markdown.
+"""Run whowins beside its peers, and print the ratios as Markdown.
 
-    compare.py [WORD ...]            every workload, or those whose name has one of the words
-    compare.py --growth [WORD ...]   whowins alone, at two sizes of each shape
+    compare.py [WORD ...]                    every workload, or those whose name has one of the words
+    compare.py --reach [WORD ...]            the largest jobs, alone
+    compare.py --against COMMIT [WORD ...]   each shape of game at two sizes, beside an earlier commit
+    compare.py --models FOLDER [WORD ...]    model files beside Storm
 
-The peers are installed into a throwaway virtual environment. Any difference between two answers
-ends the run with an error. Needs Linux and Python 3.11 or later.
+The folder of models has NAME.drn.gz files, and an answers.json that lists each one's name, kind,
+direction, target_label and reward_model. The peers are installed into a throwaway virtual environment,
+unless --python names an interpreter that has them. Two answers that differ end the run with an error,
+and so, at its end, does a figure that misses its floor. Needs Linux and Python 3.11 or later.
 """
 
 from __future__ import annotations
 
 import argparse
+import gzip
 import json
-import math
-import os
-import random
-import resource
-import signal
-import subprocess
+import statistics
 import sys
 import tempfile
-import venv
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-CPU_LIMIT_S = 300
-# Storm's time on some of the exported shapes is far beyond waiting for.
-EXPORT_CPU_LIMIT_S = 60
-# A short run is repeated, and its median counts.
-MOST_RUNS, ENOUGH_CPU_S = 9, 5.0
+from running import Programs, Run, measure
+from workloads import COMPARISONS, FIRST_RELEASE, GROWTH, REACH, Comparison
 
-# Our workload, the peer, and the peer's workload: "drn" is our export of the same game.
-COMPARISONS = [
-    ("relay 100", "Storm", "relay 100"),
-    ("relay 100", "Memo", "memo 100"),
-    ("relay_formula 10000", "Memo", "memo 100"),
-    ("relay_rated 50", "Storm", "relay_rated 50"),
-    ("relay_players 40", "Storm", "relay_players 40"),
-    ("ruin2 5000", "Storm", "ruin2 5000"),
-    ("ruin3 19 20 21", "Storm", "ruin3 19 20 21"),
-    ("ruin3 19 20 21", "FLINT", "ruin3 19 20 21"),
-    ("patterns 100x20", "Storm", "patterns 100x20"),
-    ("overlaps 300x300", "FLINT", "patterns 300x300"),
-    ("tennis 3", "Storm", "drn"),
-    ("risk 300", "Storm", "drn"),
-    ("ring 1000", "Storm", "drn"),
-    ("random_graph 2000", "Storm", "drn"),
-    ("long_weights 10 200", "Storm", "drn"),
-    ("gauntlet 100000", "Storm", "drn"),
-]
-
-# The second of each pair has about ten times the states, or ten times the digits or patterns.
-GROWTH = [
-    ("relay 46", "relay 100"),
-    ("relay_formula 10000", "relay_formula 100000"),
-    ("relay_rated 50", "relay_rated 108"),
-    ("relay_players 19", "relay_players 40"),
-    ("ruin2 5000", "ruin2 50000"),
-    ("ruin3 19 20 21", "ruin3 59 60 61"),
-    ("patterns 100x20", "patterns 1000x24"),
-    ("overlaps 30x300", "overlaps 300x300"),
-    ("tennis 3", "tennis 10"),
-    ("risk 300", "risk 950"),
-    ("ring 1000", "ring 10000"),
-    ("random_graph 2000", "random_graph 20000"),
-    ("long_weights 10 200", "long_weights 10 2000"),
-    ("long_weights 10 200", "long_weights 32 200"),
-    ("line 100000", "line 1000000"),
-    ("gauntlet 100000", "gauntlet 1000000"),
-]
-
-
-@dataclass(frozen=True)
-class Run:
-    cpu_s: float
-    peak_mb: float
-    answer: list[str]
-
-
-def run_once(command: list[str], cpu_limit_s: int) -> Run | None:
-    """Return None if the command ran out of time."""
-
-    def limit() -> None:
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_CPU, (cpu_limit_s, cpu_limit_s + 5))
-
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(command, stdout=output, preexec_fn=limit)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode == -signal.SIGXCPU:
-            return None
-        if process.returncode != 0:
-            sys.exit(f"failed: {' '.join(command)}")
-        output.seek(0)
-        report = json.loads(output.read().splitlines()[-1])
-    return Run(report["cpu_s"], report.get("peak_kb", usage.ru_maxrss) / 1000, report["answer"])
-
-
-def measure(command: list[str], cpu_limit_s: int) -> Run | None:
-    runs: list[Run] = []
-    while len(runs) < MOST_RUNS and sum(run.cpu_s for run in runs) < ENOUGH_CPU_S:
-        run = run_once(command, cpu_limit_s)
-        if run is None:
-            return None
-        runs.append(run)
-    return sorted(runs, key=lambda run: run.cpu_s)[len(runs) // 2]
-
-
-def peer_limit(workload: str) -> int:
-    return EXPORT_CPU_LIMIT_S if workload == "drn" else CPU_LIMIT_S
-
-
-class Bench:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        build = ["cargo", "bench", "--bench", "workload", "--no-run", "--message-format", "json"]
-        lines = subprocess.run(build, cwd=HERE, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
-        self.executable: str = next(path for line in lines if (path := json.loads(line).get("executable")))
-
-    def install_peers(self) -> None:
-        venv.create(self.folder / "venv", with_pip=True)
-        pip = [str(self.folder / "venv/bin/pip"), "--quiet", "--disable-pip-version-check"]
-        subprocess.run([*pip, "install", "-r", str(HERE / "requirements.txt")], check=True)
-
-    def words(self, workload: str) -> list[str]:
-        """A size such as 100x20 becomes a file of that many random patterns, for both sides to read."""
-        name, *size = workload.split()
-        if "x" not in size[0]:
-            return [name, *size]
-        count, length = map(int, size[0].split("x"))
-        generator = random.Random(1)
-        patterns: set[str] = set()
-        while len(patterns) < count:
-            patterns.add("".join(generator.choices("HT", k=length)))
-        (self.folder / size[0]).write_text("\n".join(sorted(patterns)))
-        return [name, f"@{self.folder / size[0]}"]
-
-    def ours(self, workload: str) -> Run:
-        run = measure([self.executable, *self.words(workload)], CPU_LIMIT_S)
-        return run or sys.exit(f"out of time: {workload}")
-
-    def peer(self, name: str, workload: str, our_workload: str) -> Run | None:
-        if name == "Memo":
-            return self.ours(workload)
-        if workload == "drn":
-            words = ["drn", str(self.folder / "chain.drn")]
-            export = [self.executable, *self.words(our_workload)]
-            subprocess.run(export, env={"EXPORT_DRN": words[1]}, check=True, stdout=subprocess.DEVNULL)
-        else:
-            words = self.words(workload)
-        script = HERE / f"{name.lower()}_peer.py"
-        return measure([str(self.folder / "venv/bin/python"), str(script), *words], peer_limit(workload))
-
-
-def agree(exact: list[str], other: list[str], *, floats: bool) -> bool:
-    if floats:
-        return all(math.isclose(Fraction(a), float(b), rel_tol=1e-9) for a, b in zip(exact, other, strict=True))
-    return [text.removesuffix("/1") for text in other] == exact
+Filter = Callable[[str], bool]
+# Each table yields the names of its rows that miss their floors.
+Misses = Iterator[str]
 
 
 def figure(value: float) -> str:
-    return f"{value:.1f}" if value < 9.95 else f"{value:,.0f}"
+    return f"{value:.2f}" if value < 0.995 else f"{value:.1f}" if value < 9.95 else f"{value:,.0f}"
 
 
 def duration(seconds: float) -> str:
     return f"{figure(seconds * 1000)} ms" if seconds < 0.9995 else f"{figure(seconds)} s"
 
 
+def memory(run: Run) -> str:
+    return f"{figure(run.peak_mb)} MB"
+
+
 def row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def compare(bench: Bench, rows: list[tuple[str, str, str]]) -> None:
-    bench.install_peers()
-    row("Workload", "Time", "Memory", "Peer", "Its time", "Its memory", "Ratio")
-    row("---", "--:", "--:", "---", "--:", "--:", "--:")
-    for workload, name, peer_workload in rows:
-        ours, theirs = bench.ours(workload), bench.peer(name, peer_workload, workload)
-        lead = (workload, duration(ours.cpu_s), f"{figure(ours.peak_mb)} MB", name)
-        if theirs is None:
-            limit = peer_limit(peer_workload)
-            row(*lead, f"> {limit} s", "", f"> {figure(limit / ours.cpu_s)}×")
-            continue
-        # Memo cannot reach the formula's size, so the formula is checked at Memo's.
-        exact = bench.ours("relay_formula 100").answer if "formula" in workload else ours.answer
-        if not agree(exact, theirs.answer, floats=name == "Memo"):
-            sys.exit(f"{workload}: {name} gives another answer")
-        row(*lead, duration(theirs.cpu_s), f"{figure(theirs.peak_mb)} MB", f"{figure(theirs.cpu_s / ours.cpu_s)}×")
+def heading(*cells: str) -> None:
+    row(*cells)
+    row("---", *("---" if cell == "Peer" else "--:" for cell in cells[1:]))
 
 
-def growth(bench: Bench, pairs: list[tuple[str, str]]) -> None:
-    row("From", "To", "Time", "Memory", "Digits in the answer")
-    row("---", "---", "--:", "--:", "--:")
-    for pair in pairs:
-        runs = [bench.ours(workload) for workload in pair]
-        row(
-            *pair,
-            " → ".join(duration(run.cpu_s) for run in runs),
-            " → ".join(figure(run.peak_mb) for run in runs) + " MB",
-            " → ".join(f"{sum(len(text) - text.count('/') for text in run.answer):,}" for run in runs),
-        )
+def check(name: str, ours: Run, theirs: Run, tolerance: float | None = 0) -> None:
+    """A peer in floats may give only some of the outcomes."""
+    if tolerance:
+        near = (any(abs(Fraction(a) - Fraction(b)) <= tolerance for a in ours.answer) for b in theirs.answer)
+        agree = bool(theirs.answer) and all(near)
+    else:
+        agree = tolerance is None or ours.answer == theirs.answer
+    if not agree:
+        sys.exit(f"{name}: the answers differ")
+
+
+def peer_command(programs: Programs, entry: Comparison) -> list[str]:
+    workload = entry.theirs or entry.workload
+    if entry.script in ("self", "release"):
+        return programs.ours(workload, FIRST_RELEASE if entry.script == "release" else None)
+    words = programs.exported(entry.workload) if workload == "drn" else programs.words(workload)
+    return programs.peer(entry.script, words)
+
+
+def compare(programs: Programs, wanted: Filter) -> Misses:
+    heading("Workload", "Time", "Memory", "Peer", "Its time", "Its memory", "Ratio", "Floor")
+    for entry in (entry for entry in COMPARISONS if wanted(entry.workload)):
+        ours, theirs = measure(programs.ours(entry.workload), peer_command(programs, entry))
+        check(entry.workload, ours, theirs, entry.tolerance)
+        mine, other = (run.wall_s if entry.workload.startswith("twice") else run.cpu_s for run in (ours, theirs))
+        ratios = f"{figure(other / mine)}×", f"{entry.floor:,}×" if entry.floor else ""
+        row(entry.workload, duration(mine), memory(ours), entry.peer, duration(other), memory(theirs), *ratios)
+        if other / mine < (entry.floor or 0):
+            yield entry.workload
+
+
+def reach(programs: Programs, wanted: Filter) -> Misses:
+    heading("Workload", "Time", "Memory", "At most")
+    for workload, most_s, most_mb, start in (entry for entry in REACH if wanted(entry[0])):
+        [ours] = measure(programs.ours(workload))
+        if not ours.answer[0].startswith(start):
+            sys.exit(f"{workload}: the answer does not start with {start}")
+        if workload.startswith("relay "):
+            check(workload, ours, measure(programs.ours(workload.replace("relay", "relay_formula")))[0])
+        row(workload, duration(ours.cpu_s), memory(ours), f"{most_s} s, {most_mb:,} MB")
+        if ours.cpu_s > most_s or ours.peak_mb > most_mb:
+            yield workload
+
+
+def against(programs: Programs, wanted: Filter, commit: str) -> Misses:
+    heading("Workload", "Digits in the answer", "Time", "Memory", "Its time", "Its memory", "Ratio")
+    for workload in filter(wanted, dict.fromkeys(workload for pair in GROWTH for workload in pair)):
+        ours, theirs = measure(programs.ours(workload), programs.ours(workload, commit))
+        check(workload, ours, theirs)
+        digits = sum(len(text) - text.count("/") for text in ours.answer)
+        costs = (cell for run in (ours, theirs) for cell in (duration(run.cpu_s), memory(run)))
+        row(workload, f"{digits:,}", *costs, f"{figure(theirs.cpu_s / ours.cpu_s)}×")
+        # Two runs of one program differ by this much.
+        if theirs.cpu_s / ours.cpu_s < 0.95:
+            yield workload
+
+
+def models(programs: Programs, wanted: Filter, folder: Path) -> Misses:
+    heading("Model", "Time", "Storm's time", "Ratio")
+    ratios, file = [], programs.folder / "model.drn"
+    for model in (model for model in json.loads((folder / "answers.json").read_text()) if wanted(model["name"])):
+        file.write_bytes(gzip.decompress((folder / f"{model['name']}.drn.gz").read_bytes()))
+        query = [model["kind"], model["direction"] or "none", model["target_label"], model["reward_model"]]
+        words = ["drn", str(file), *filter(None, query)]
+        ours, theirs = measure([programs.executables[None], *words], programs.peer("storm_drn", words))
+        check(model["name"], ours, theirs)
+        ratios.append(theirs.cpu_s / ours.cpu_s)
+        row(model["name"], duration(ours.cpu_s), duration(theirs.cpu_s), f"{figure(ratios[-1])}×")
+        if ratios[-1] < 2:
+            yield model["name"]
+    row("Geometric mean", "", "", f"{figure(statistics.geometric_mean(ratios))}×")
+    if statistics.geometric_mean(ratios) < 10:
+        yield "the geometric mean"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--growth", action="store_true")
+    table = parser.add_mutually_exclusive_group()
+    table.add_argument("--reach", action="store_true")
+    table.add_argument("--against", metavar="COMMIT")
+    table.add_argument("--models", metavar="FOLDER", type=Path)
+    parser.add_argument("--python")
     parser.add_argument("words", nargs="*", default=[""])
     args = parser.parse_args()
+
+    def wanted(name: str) -> bool:
+        return any(word in name for word in args.words)
+
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder))
-        if args.growth:
-            growth(bench, [pair for pair in GROWTH if any(word in pair[0] for word in args.words)])
+        programs = Programs(Path(folder), args.python)
+        if args.against:
+            misses = list(against(programs, wanted, args.against))
+        elif args.models:
+            misses = list(models(programs, wanted, args.models))
         else:
-            compare(bench, [entry for entry in COMPARISONS if any(word in entry[0] for word in args.words)])
+            misses = list((reach if args.reach else compare)(programs, wanted))
+    if misses:
+        sys.exit(f"below the floor: {', '.join(misses)}")
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def main() -> None:
         "states": model.nr_states,
         "load_s": round(loaded - began, 6),
         "cpu_s": round(cpu_s, 6),
-        "answer": [p if "/" in p else f"{p}/1" for p in [str(value)]],
+        "answer": [str(value)],
     }
     print(json.dumps(report))
 

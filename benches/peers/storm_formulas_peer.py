@@ -21,10 +21,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import stormpy
+from storm_peer import Model, build, pattern_chain
 from stormpy import RationalFunction
 from stormpy.environments import EquationSolverType
-
-from storm_peer import Model, build, pattern_chain
 
 ROULETTE = """dtmc
 const double p; const int N = {n};

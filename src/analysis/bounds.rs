@@ -130,7 +130,7 @@ pub(super) fn most_steps(problem: Problem<'_>) -> Result<UBig, Error> {
 fn approximate_means(problem: Problem<'_>, pays: &Pays, unit: IBig) -> Result<Vec<IBig>, Error> {
     let (Problem { graph, layout, meter }, [over, paid]) = (problem, [0, 1].map(Tally::new));
     let taps = |state, _, taps: &mut Vec<_>| {
-        taps.push((Outlet::Tally(paid), pays.weighted_sum(graph, state)))
+        taps.push((Outlet::Tally(paid), pays.weighted_sum(graph, state)));
     };
     let rest = |state| matches!(layout.fate(state), Fate::Ends | Fate::Trapped).then_some(over);
     let network = Network::new(problem, 2, rest)?.with_taps(&taps);

@@ -28,7 +28,9 @@ fn resting_places<'a>(problem: Problem<'a>, keys: Option<&Keys>) -> Result<Netwo
         tallies[..keys.of_state.len()].copy_from_slice(&keys.of_state);
     }
     for (number, trap) in layout.traps().enumerate() {
-        trap.iter().for_each(|&state| tallies[state] = Tally::new(first_trap + number));
+        for &state in trap {
+            tallies[state] = Tally::new(first_trap + number);
+        }
     }
     let rest =
         |state| matches!(layout.fate(state), Fate::Ends | Fate::Trapped).then(|| tallies[state]);

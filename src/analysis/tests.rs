@@ -29,7 +29,7 @@ fn exact_solvers() -> Vec<Solver> {
         |all| (all.widest_front, all.fan_branches) = (Some(1), 2),
         // Every mass goes through a round.
         |all| all.shared_words = 0,
-        |all| (all.widest_front, all.dense_from_one_in) = (None, 0),
+        |all| (all.widest_front, all.dense_from_one_in, all.lifting_per_relations) = (None, 0, 0),
         |all| (all.widest_front, all.dense_from_one_in, all.twin_moduli_work) = (None, u64::MAX, 0),
     ])
 }
@@ -72,7 +72,9 @@ fn check_odds(game: &Listed) {
         assert_length(&chain.length().unwrap(), &textbook);
         let table = chain.odds_from_every_state().unwrap();
         assert_eq!(table.len(), game.0.len());
-        table.iter().for_each(|(state, odds)| assert_eq!(chances_of(odds), from_each[**state]));
+        for (state, odds) in table {
+            assert_eq!(chances_of(&odds), from_each[*state]);
+        }
     }
 }
 

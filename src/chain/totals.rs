@@ -159,7 +159,7 @@ impl<G: Game> Chain<G> {
         mut key: impl FnMut(&G::State) -> K,
     ) -> Result<(Vec<K>, Keys, Held), Error> {
         let (mut numbers, mut memory) = (BTreeMap::new(), problem.meter.memory());
-        let mut of_state = memory.room(problem.layout.reached().len())?;
+        let mut of_state: Vec<Tally> = memory.room(problem.layout.reached().len())?;
         for state in problem.layout.reached() {
             problem.meter.spend_on_rules(state.index(), 40)?;
             let next = Tally::new(numbers.len());
@@ -170,7 +170,9 @@ impl<G: Game> Chain<G> {
         }
         let mut places = vec![Tally::default(); numbers.len()];
         numbered(numbers.values()).for_each(|(place, &number)| places[number] = place);
-        of_state.iter_mut().for_each(|number: &mut Tally| *number = places[*number]);
+        for number in &mut of_state {
+            *number = places[*number];
+        }
         Ok((numbers.into_keys().collect(), Keys { of_state, count: places.len() }, memory))
     }
 }

@@ -32,11 +32,14 @@ pub(super) fn policy(
 ) -> Result<Vec<OptionId>, Error> {
     let Contest { options, meter, .. } = contest;
     let mut policy = memory.collect(options.state_ids().map(|state| options.first(state)))?;
+    if !options.has_choices() {
+        return Ok(policy);
+    }
     let mut scratch = meter.memory();
     let found = components(options.states(), |state| options.edges(state), &mut scratch, meter)?;
     let mut sweeper = Sweeper {
         values: scratch.filled(options.states() + 1, 0.0)?,
-        is_open: scratch.filled(options.states() + 1, false)?,
+        is_inside: scratch.filled(options.states() + 1, false)?,
         members: Vec::new(),
         rows: Vec::new(),
         terms: Vec::new(),
@@ -80,7 +83,7 @@ struct Row {
 struct Sweeper {
     values: Vec<f64>,
     /// Whether each state is in the component at hand.
-    is_open: Vec<bool>,
+    is_inside: Vec<bool>,
     members: Vec<Member>,
     rows: Vec<Row>,
     terms: Vec<(StateId, f64)>,
@@ -101,7 +104,9 @@ impl Sweeper {
         self.members.clear();
         self.rows.clear();
         self.terms.clear();
-        states.iter().for_each(|&state| self.is_open[state] = true);
+        for &state in states {
+            self.is_inside[state] = true;
+        }
         for &state in states.iter().rev() {
             contest.meter.spend(20 + 10 * options.edges(state).len() as u64)?;
             let first = self.rows.len();
@@ -115,7 +120,9 @@ impl Sweeper {
                 self.memory.push(&mut self.members, member)?;
             }
         }
-        states.iter().for_each(|&state| self.is_open[state] = false);
+        for &state in states {
+            self.is_inside[state] = false;
+        }
         Ok(())
     }
 
@@ -136,7 +143,7 @@ impl Sweeper {
             constant = each.times(&contest.gain(Some(option))).shifted(self.shift).to_f64();
             for (target, weight) in rows.weighted(option).filter(|&(target, _)| target != state) {
                 let chance = each.times(weight).to_f64().max(TINY);
-                if self.is_open[target] {
+                if self.is_inside[target] {
                     self.memory.push(&mut self.terms, (target, chance))?;
                 } else {
                     constant += afloat(chance * self.values[target], self.values[target]);

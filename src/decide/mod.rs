@@ -55,7 +55,7 @@ pub(crate) fn best_play(
     let (attractor, mut memory) = (Attractor::new(options, meter), meter.memory());
     let mut scope = Scope::new(contest, &attractor, words)?;
     let mut policy = guess::policy(contest, &scope, &mut memory)?;
-    if contest.must_end() && !options.has_two_sides() {
+    if contest.must_end() && options.has_choices() && !options.has_two_sides() {
         let is_open = |_, option| scope.is_open(option);
         let has_flaw = |state| scope.flaw(state).is_some();
         attractor

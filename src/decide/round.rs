@@ -31,7 +31,9 @@ impl<'a> Round<'a> {
     ) -> Result<Self, Error> {
         let mut memory = contest.meter.memory();
         let mut tied = memory.filled(contest.options.rows.rows(), false)?;
-        policy.iter().for_each(|&option| tied[option] = scope.is_open(option));
+        for &option in policy {
+            tied[option] = scope.is_open(option);
+        }
         let judge = Judge { contest, play, enclosure };
         Ok(Self { judge, scope, attractor, tied, sides_with_ties: Vec::new(), _memory: memory })
     }

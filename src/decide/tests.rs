@@ -33,8 +33,10 @@ fn amount(seed: u64, of: usize) -> BigRational {
         2 => (next() % 5) as i64 - 2,
         _ => [0, 0, 0, -1, -1, 1][next() as usize % 6],
     };
-    let hair =
-        BigRational::new((seed / 4 % 5 == 0 && next() % 2 == 0).into(), BigInt::from(1) << 300);
+    let hair = BigRational::new(
+        ((seed / 4).is_multiple_of(5) && next().is_multiple_of(2)).into(),
+        BigInt::from(1) << 300,
+    );
     hair + BigInt::from(small)
 }
 
@@ -63,9 +65,9 @@ fn check_saddle(
             );
         }
     }
-    reached
-        .iter()
-        .for_each(|state| assert_eq!(policy.value_at(state).unwrap().to_ratio(), own[*state]));
+    for state in &reached {
+        assert_eq!(policy.value_at(state).unwrap().to_ratio(), own[*state]);
+    }
     check_bounds(policy);
 }
 
@@ -135,7 +137,7 @@ fn check_one_sides_totals(game: &Chosen, seed: u64, sign: i32) {
     };
     let assert_matches = |found: Result<Fraction, Error>, state| match (found, expected(state)) {
         (Err(error), Err(words)) => {
-            assert!(error.to_string().contains(words), "{error} at {state}")
+            assert!(error.to_string().contains(words), "{error} at {state}");
         }
         (found, expected) => assert_eq!(found.unwrap().to_ratio(), expected.unwrap()),
     };

@@ -5,6 +5,7 @@ use crate::error::Error;
 use crate::graph::StateId;
 use crate::limits::{Held, Stage};
 use crate::linear::{Engine, Value};
+use crate::number::cost;
 
 /// What each state is worth, if a unit of mass in each tally is worth this much.
 ///
@@ -39,8 +40,10 @@ pub(crate) fn values(
             if exits.iter().all(|value| value.numerators.is_empty()) {
                 continue;
             }
+            let words =
+                exits.iter().map(|value| cost::words(&*value.denominator) - 1).max().unwrap_or(0);
             for (&state, value) in
-                members.iter().zip(Engine::choose(&block, meter)?.right(&exits, meter)?)
+                members.iter().zip(Engine::choose(&block, words, meter)?.right(&exits, meter)?)
             {
                 memory.add(value.bytes())?;
                 values[state] = value;

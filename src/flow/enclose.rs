@@ -55,7 +55,8 @@ pub(crate) fn approximate_values(
         stage.advance(members.len());
     }
     for state in graph.ids().filter(|&state| network.rests_at(state)) {
-        values[state] = values[network.slot(state, 0)].clone();
+        let tally = values[network.slot(state, 0)].clone();
+        values[state] = tally;
     }
     values.truncate(graph.rows());
     Ok(values)

@@ -139,7 +139,12 @@ impl Sweep<'_, '_> {
             return Ok(());
         }
         let (block, exits) = self.cutter.cut(members)?;
-        self.pass_through(members, &Engine::choose(&block, self.network.problem.meter)?, &exits)
+        let words = self.ledger.words();
+        self.pass_through(
+            members,
+            &Engine::choose(&block, words, self.network.problem.meter)?,
+            &exits,
+        )
     }
 
     /// How many further blocks to try to eliminate together with this one.

@@ -180,7 +180,7 @@ impl<'n> Cutter<'n> {
                 match (number(network.outlet(*outlet, layer)), carry.as_mut()) {
                     (Number::Exit(exit), _) => outward[layer].push(exit, weight.into(), memory)?,
                     (Number::Member(member), Some(carry)) => {
-                        carry.push(member, weight.into(), memory)?
+                        carry.push(member, weight.into(), memory)?;
                     }
                     (Number::Member(_) | Number::None, _) => {}
                 }

@@ -17,7 +17,7 @@ pub(crate) fn write(view: &dyn View, f: &mut Formatter<'_>) -> Result {
         let step = &view.alternatives(state).1[0];
         match step.ending {
             Some(Ending::Outcome(outcome)) => {
-                write!(f, " 1 for {}, else 0", contained(&view.labels()[outcome]))?
+                write!(f, " 1 for {}, else 0", contained(&view.labels()[outcome]))?;
             }
             Some(Ending::Draw) => write!(f, " 0 (a draw)")?,
             // These states' own equations would hold for any value.

@@ -84,6 +84,10 @@ impl Options {
         self.state_ids().filter(move |&state| self.chooser(state) == side)
     }
 
+    pub(crate) fn has_choices(&self) -> bool {
+        self.rows.rows() > self.states()
+    }
+
     /// Whether player 0 has choices, and some other player too.
     pub(crate) fn has_two_sides(&self) -> bool {
         [Chooser::PlayerZero, Chooser::Others]

@@ -13,6 +13,9 @@ pub(crate) struct Cutoffs {
     /// Lifting of this much work is split over two moduli, which two threads can share.
     /// (`cutoffs::ruin3`)
     pub(crate) twin_moduli_work: u64,
+    /// Relations are sought if the lifting that they save is this many times their own work.
+    /// (`cutoffs::random_graph`)
+    pub(crate) lifting_per_relations: u64,
     /// Sweeping a deep, narrow game is quadratic once its masses have this many words, so stretches
     /// of it are eliminated. (`cutoffs::gauntlet`)
     pub(crate) corridor_words: u64,
@@ -40,6 +43,7 @@ impl Default for Cutoffs {
             widest_front: Some(9),
             dense_from_one_in: 12,
             twin_moduli_work: 50_000_000,
+            lifting_per_relations: 2,
             corridor_words: 200,
             fan_branches: 512,
             shared_words: 128,

@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub(crate) use batches::in_batches;
 pub(crate) use cutoffs::Cutoffs;
 pub(crate) use memory::{Held, bytes_of};
-pub(crate) use meter::Meter;
+pub(crate) use meter::{InStage, Meter};
 pub use progress::{Progress, Stage};
 
 type Callback = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;

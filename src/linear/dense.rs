@@ -74,7 +74,9 @@ pub(super) fn by_lifting(
     let (size, mut block) = (matrix.len(), Block { exits: groups.len(), ..Block::new(1, meter) });
     let mut group_of = vec![None; size];
     for (group, unknowns) in numbered::<Exit, _>(groups) {
-        unknowns.iter().for_each(|&unknown| group_of[unknown as usize] = Some(group));
+        for &unknown in unknowns {
+            group_of[unknown as usize] = Some(group);
+        }
     }
     for column in Member::first(size) {
         meter.spend(20 * size as u64)?;

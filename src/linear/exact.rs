@@ -26,11 +26,14 @@ pub(crate) struct Engine<'a> {
 impl<'a> Engine<'a> {
     /// Elimination works on few long numbers, and lifting on many short ones. So elimination wins
     /// while each state that it removes has few neighbours, and in a larger loop it can afford more.
-    pub(crate) fn choose(block: &'a Block, meter: &Meter) -> Result<Self, Error> {
+    /// It can also if the given numbers, of `given_words`, dwarf the block's own: it does its work on
+    /// the block once, where lifting goes through it for every word.
+    pub(crate) fn choose(block: &'a Block, given_words: u64, meter: &Meter) -> Result<Self, Error> {
         let Some(always) = meter.limits().cutoffs.widest_front else {
             return Ok(Self { block, eliminator: None });
         };
-        let widest = always.saturating_add((block.size() as u64).isqrt() / 3);
+        let dwarfing = given_words / (1 + block.rough_bits() / 64);
+        let widest = always.saturating_add((block.size() as u64).isqrt() / 3 + dwarfing);
         // Elimination carries every exit along in its rows, where lifting only reads them out.
         let exits = block.exits / block.layers();
         let mostly_exits = exits as u64 > widest && 2 * exits > block.size();

@@ -92,7 +92,7 @@ pub(crate) fn divide_by_content<'a>(
 ) -> Result<(), Error> {
     let mut parts: SmallVec<[&mut IBig; 8]> = parts.collect();
     // A short part makes every later gcd short.
-    parts.sort_by_key(|part| words(part));
+    parts.sort_by_key(words);
     let mut common = (&*total).unsigned_abs();
     for part in &parts {
         if common.is_one() {

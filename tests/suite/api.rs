@@ -513,3 +513,46 @@ fn formulas() -> Result<(), Error> {
     assert_eq!(series, [Fraction::zero(), half]);
     Ok(())
 }
+
+#[test]
+fn choices() -> Result<(), Error> {
+    use whowins::{Advice, Arena, Interval, Policy};
+
+    fn traits<T: Clone + Debug + Send + Sync>(_: &T) {}
+
+    let game = from_fn(0u8, |&state| match state {
+        0 => {
+            Step::choose(0usize, [Step::to(1).named("on"), Step::draw().named(String::from("off"))])
+        }
+        _ => Step::end("done"),
+    });
+    let arena: Arena<_> = Solver::new().threads(2usize).arena(&game)?;
+    let (_, _): (&[u8], u8) = (arena.states(), arena.game().start());
+    let _: [String; 2] = [arena.dot().to_string(), arena.drn()?.to_string()];
+    let mut calls = 0;
+    let policies: [Policy<_>; 6] = [
+        arena.highest_chance(|&end: &&str| end == "done")?,
+        arena.lowest_chance(|_| false)?,
+        arena.highest_score(|_| Fraction::new(1, 2))?,
+        arena.lowest_score(|_| -1)?,
+        arena.highest_total(|_: &u8, _: usize, _: &u8| 1)?,
+        arena.lowest_total(|_, _, _| {
+            calls -= 1;
+            calls
+        })?,
+    ];
+    traits(&arena);
+    for policy in policies {
+        let (advice, bounds): (Advice, Interval) = (policy.advice(&0)?, policy.value_bounds(3u32)?);
+        let [value, at_start]: [Fraction; 2] = [policy.value()?, policy.value_at(&0)?];
+        assert!(value == at_start && bounds.contains(&value) && advice.to_string().contains("off"));
+        assert_eq!(
+            (policy.choice(&0), Vec::from_iter(policy.choices())),
+            (Some(0usize), vec![(&0, 0usize)])
+        );
+        assert_eq!(solve(&policy)?["done"], Fraction::one());
+        traits(&policy);
+        traits(&advice);
+    }
+    Ok(())
+}

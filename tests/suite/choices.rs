@@ -53,11 +53,11 @@ fn games_have_their_known_values() {
     assert_eq!(turns.value_bounds(9).unwrap().to_string(), "12.545232352");
 }
 
+type Options = &'static [&'static [(u64, char)]];
+
 /// A game in letters: each state lists its options, and each option its weighted targets. A capital
 /// letter ends the game. Player 1 chooses at `x`, `y` and `z`.
-fn letters(
-    rules: &'static [(char, &'static [&'static [(u64, char)]])],
-) -> impl Game<State = char, Outcome = char> {
+fn letters(rules: &'static [(char, Options)]) -> impl Game<State = char, Outcome = char> {
     from_fn(rules[0].0, move |&state| match rules.iter().find(|rule| rule.0 == state) {
         None => Step::end(state),
         Some((_, options)) => Step::choose(

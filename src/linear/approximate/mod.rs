@@ -37,7 +37,8 @@ pub(crate) fn right(block: &Block, exits: &[IBig], meter: &Meter) -> Result<Vec<
     }
     let column = Column::default();
     let exits: Vec<Value> = exits.iter().map(|value| Value::whole(column, value.clone())).collect();
-    let exact = Engine::choose(block, meter)?.right(&exits.iter().collect::<Vec<_>>(), meter)?;
+    let exact = Engine::choose(block, longest as u64 / 64, meter)?
+        .right(&exits.iter().collect::<Vec<_>>(), meter)?;
     exact
         .iter()
         .map(|value| quotient(value.numerator(column), value.denominator.as_ibig(), meter))
@@ -52,7 +53,7 @@ pub(crate) fn left(block: &Block, inflow: Vec<IBig>, meter: &Meter) -> Result<Ve
     {
         return Ok(outflow);
     }
-    let exact = Engine::choose(block, meter)?.left(&[inflow], meter)?;
+    let exact = Engine::choose(block, longest as u64 / 64, meter)?.left(&[inflow], meter)?;
     exact.numerators.iter().map(|mass| quotient(mass, exact.denominator.as_ibig(), meter)).collect()
 }
 

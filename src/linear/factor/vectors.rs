@@ -134,7 +134,8 @@ macro_rules! with_vectors {
                 ));
             }
             let $vectors = $crate::linear::factor::vectors::Plain;
-            break 'run $body;
+            let result = $body;
+            break 'run result;
         }
     };
 }

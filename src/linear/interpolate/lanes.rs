@@ -45,7 +45,8 @@ impl<V: Vectors> Lanes<V> {
 
     #[inline(always)]
     pub(super) fn times(self, a: &Four, b: &Four) -> Four {
-        self.field.reduce(self.vectors, Primes::multiply_add(self.vectors, Default::default(), *a, *b))
+        self.field
+            .reduce(self.vectors, Primes::multiply_add(self.vectors, Default::default(), *a, *b))
     }
 
     #[inline(always)]

@@ -13,7 +13,8 @@ use dashu_int::{IBig, UBig};
 
 use lanes::Lanes;
 
-use super::factor::with_vectors;use program::Program;
+use super::factor::with_vectors;
+use program::Program;
 
 use super::block::{Exit, Member};
 use super::lift::primes::{Prime, Primes, unpack};

@@ -263,7 +263,12 @@ impl<'a> Program<'a> {
                             let mut sums = Default::default();
                             for pair in group {
                                 let [a, b] = pair.map(|slot| slot.index() * chunks + chunk);
-                                sums = Primes::multiply_add(lanes.vectors, sums, earlier[a], earlier[b]);
+                                sums = Primes::multiply_add(
+                                    lanes.vectors,
+                                    sums,
+                                    earlier[a],
+                                    earlier[b],
+                                );
                             }
                             *value = lanes.plus(lanes.field.reduce(lanes.vectors, sums), value);
                         }
@@ -275,8 +280,7 @@ impl<'a> Program<'a> {
                     pivots.for_each(|(pivot, &minus)| *pivot = lanes.field.negate(minus));
                     lanes.scale(&mut determinant, own);
                     while !lanes.invert(own, &mut tree) {
-                        let lost =
-                            own.as_flattened_mut().iter_mut().filter(|p| !is_unit(**p));
+                        let lost = own.as_flattened_mut().iter_mut().filter(|p| !is_unit(**p));
                         lost.for_each(|pivot| *pivot = lanes.one);
                     }
                 }

@@ -5,14 +5,17 @@
 
 use dashu_int::IBig;
 
-use super::modulus::wide;
+use super::modulus::{Modulus, wide};
 use super::radix::Radix;
 use crate::error::Error;
-use crate::limits::{Held, Meter, bytes_of};
+use crate::limits::{Held, Meter};
 use crate::number::{Weight, cost};
 
 /// While the digits of a row add up to less than this, its products with digits fit an `i128`.
 const MOST_IN_A_ROW: u128 = 1 << 72;
+
+/// While they add up to less than this, a residual fits an `i64`.
+const MOST_IN_A_NARROW_ROW: u128 = 1 << 60;
 
 /// The latest digits of every unknown, newest first, for the entries that have several digits.
 pub(super) struct History {
@@ -60,6 +63,7 @@ impl History {
 
 /// A sparse matrix whose entries are split into their lowest digit and the higher ones.
 pub(super) struct DigitMatrix {
+    pub(super) is_narrow: bool,
     row_lengths: Vec<u32>,
     lowest: Vec<Quad>,
     /// Row, column and higher digits of the entries that have any.
@@ -76,7 +80,7 @@ impl DigitMatrix {
     ) -> Result<Self, Error> {
         let mut memory = meter.memory();
         let (mut row_lengths, mut lowest, mut long_entries) = (Vec::new(), Vec::new(), Vec::new());
-        let mut row_digits = Vec::new();
+        let (mut row_digits, mut is_narrow) = (Vec::new(), true);
         for (row, entries) in (0..).zip(rows) {
             let mut size = 0;
             for (column, entry) in entries {
@@ -98,13 +102,14 @@ impl DigitMatrix {
             if size >= MOST_IN_A_ROW {
                 return Err(Error::too_much_work(u64::MAX, meter.limits().work));
             }
+            is_narrow &= size < MOST_IN_A_NARROW_ROW;
             meter.spend(10 * row_digits.len() as u64)?;
             let length = row_digits.len().div_ceil(4);
             memory.push(&mut row_lengths, length as u32)?;
             memory.reserve(&mut lowest, length)?;
             Quad::append(&mut lowest, row_digits.drain(..));
         }
-        Ok(Self { row_lengths, lowest, long_entries, _memory: memory })
+        Ok(Self { is_narrow, row_lengths, lowest, long_entries, _memory: memory })
     }
 
     /// The most higher digits of any entry.
@@ -118,19 +123,37 @@ impl DigitMatrix {
         (3 * self.lowest.len() + higher + 2 * self.row_lengths.len()) as u64
     }
 
-    /// Adds, to each row's sum, its lowest digits times the unknowns' newest, and then finishes it.
     #[inline]
-    pub(super) fn add_present_products(
-        &self,
-        sums: &mut [i128],
-        unknowns: &[i64],
-        finish: impl Fn(i128) -> i128,
-    ) {
+    fn rows(&self) -> impl Iterator<Item = &[Quad]> {
         let mut quads = &self.lowest[..];
-        for (sum, &length) in sums.iter_mut().zip(&self.row_lengths) {
+        self.row_lengths.iter().map(move |&length| {
             let row;
             (row, quads) = quads.split_at(length as usize);
-            *sum = finish(*sum + gather(row, unknowns));
+            row
+        })
+    }
+
+    /// Adds, to each residual, its row's lowest digits times the unknowns' newest, and divides by `m`.
+    ///
+    /// If the quotients are `narrow` enough for an `i64`, the sums' low words determine them.
+    pub(super) fn carry(
+        &self,
+        residual: &mut [i128],
+        unknowns: &[i64],
+        modulus: Modulus,
+        narrow: bool,
+    ) {
+        if !narrow {
+            let rows = residual.iter_mut().zip(self.rows());
+            return rows
+                .for_each(|(left, row)| *left = modulus.divide(*left + gather(row, unknowns)));
+        }
+        for (left, row) in residual.iter_mut().zip(self.rows()) {
+            let entries = row.iter().flat_map(|quad| quad.values.iter().zip(&quad.columns));
+            let low = entries.fold(*left as i64, |sum, (value, &column)| {
+                sum.wrapping_add(value.wrapping_mul(unknowns[column as usize]))
+            });
+            *left = modulus.divide_low_word(low).into();
         }
     }
 
@@ -144,7 +167,7 @@ impl DigitMatrix {
 
     /// Adds the whole of this place's product to each row's sum.
     pub(super) fn add_products(&self, sums: &mut [i128], unknowns: &[i64], history: &History) {
-        self.add_present_products(sums, unknowns, |sum| sum);
+        sums.iter_mut().zip(self.rows()).for_each(|(sum, row)| *sum += gather(row, unknowns));
         self.add_past_products(sums, history);
     }
 }

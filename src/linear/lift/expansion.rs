@@ -102,6 +102,7 @@ impl<'a> Expansion<'a> {
             (self.system, self.places());
         // A copy stays in registers.
         let modulus = *modulus;
+        let is_narrow = coupling.iter().chain([negated]).all(|matrix| matrix.is_narrow);
         for (number, readout) in readouts.iter().enumerate() {
             if let ([first, second], Some(coupling), 1) = (&mut self.layers[..], coupling, number) {
                 coupling.add_products(&mut second.residual, &first.unknowns, &first.history);
@@ -114,7 +115,7 @@ impl<'a> Expansion<'a> {
             modulus.all_to_residues(residual, &mut self.residues);
             factors.solve(self.plan, &mut self.residues);
             modulus.all_to_digits(&self.residues, unknowns);
-            negated.add_present_products(residual, unknowns, |left| modulus.divide(left));
+            negated.carry(residual, unknowns, modulus, is_narrow);
             readout.add_products(&mut self.carries, unknowns, history);
         }
         for layer in &mut self.layers {

@@ -4,7 +4,8 @@
 //! A fraction has endless digits, but enough of them determine it. There are two proofs.
 //!
 //! - **By bounds** (`proof`). Cramer's rule bounds the true numerators and denominator. Once the
-//!   digits outnumber those bounds, only one fraction can match them.
+//!   digits outnumber those bounds, only one fraction can match them. `relations` shortens
+//!   that by proving a part of the denominator first.
 //! - **By substitution.** Given a likely denominator, multiply the right-hand side by it and lift
 //!   again. If the residual reaches 0, the digits are a solution in whole numbers. This wins when
 //!   the answer is far shorter than its bound, and when many values are wanted, since it needs no
@@ -16,16 +17,19 @@ mod modulus;
 pub(super) mod primes;
 mod proof;
 mod radix;
+mod relations;
+mod search;
 mod system;
 #[cfg(test)]
 mod tests;
 
-use dashu_int::fast_div::ConstDivisor;
 use dashu_int::{IBig, UBig};
 
 use expansion::Expansion;
 use modulus::Modulus;
 use proof::Bounds;
+use relations::PROBES;
+use search::Search;
 use system::{Equations, System};
 
 use super::block::{Oriented, norm};
@@ -37,9 +41,6 @@ use crate::number::{Solution, divide_by_content, times};
 
 /// Every modulus has more bits than this, and at most one more.
 const DIGIT_BITS: usize = 51;
-
-/// Lifting does this many times the work of a failed proof before it tries another.
-const LIFTING_PER_PROOF: u64 = 8;
 
 /// A second modulus costs a second factoring, which must be this many times less than the lifting.
 const LIFTING_PER_FACTORING: u64 = 8;
@@ -104,95 +105,18 @@ impl<'a> Lifter<'a> {
         }
         let bounds =
             Bounds { numerator_bits: self.minor_bits + lead, denominator_bits: self.minor_bits };
-        let (solution, confirmed) = self.search(sides, bounds, lead, meter)?;
+        let (solution, confirmed) = Search::new(self, sides, bounds, meter)?.run()?;
         self.confirmed = confirmed;
         Ok(solution)
     }
 
-    /// Also gives the denominator, if substitution confirmed it.
-    fn search(
-        &self,
+    fn expansion<'s>(
+        &'s self,
+        system: &'s System,
         sides: &[Vec<IBig>],
-        bounds: Bounds,
-        lead: usize,
         meter: &Meter,
-    ) -> Result<(Solution, Option<UBig>), Error> {
-        let (wanted, digit_bits) = (self.equations.wanted(), DIGIT_BITS * self.systems.len());
-        let (least, sure) =
-            (bounds.least_bits() / digit_bits + 1, bounds.sure_bits() / digit_bits + 1);
-        let expansions = self
-            .systems
-            .iter()
-            .map(|system| Expansion::new(system, &self.plan, wanted + 1, sides, meter));
-        let mut expansions = expansions.collect::<Result<Vec<_>, _>>()?;
-        let stage = meter.enter(Stage::Lifting, Some(sure as u64))?;
-        let mut by_probe = self.wants_many(bounds.sure_bits());
-        let mut is_guessing = true;
-        let mut goal = least.min(lead / digit_bits + 3);
-        loop {
-            let more = goal - expansions[0].places();
-            expansions.iter_mut().try_for_each(|expansion| expansion.make_room(more))?;
-            if let [only] = &mut expansions[..] {
-                only.advance(more, meter, || stage.advance(1))?;
-            } else {
-                meter.map(&mut expansions, |expansion, meter| {
-                    expansion.advance(more, meter, || ())
-                })?;
-                stage.advance(more);
-            }
-            if let Some(whole) = expansions.iter().find(|expansion| expansion.is_whole()) {
-                return Ok((
-                    Solution { numerators: whole.readouts(wanted, meter)?, denominator: UBig::ONE },
-                    None,
-                ));
-            }
-            let residues = Residues::new(&expansions, meter)?;
-            let prove = |numbers: std::ops::Range<usize>| {
-                proof::prove(
-                    numbers.map(|number| residues.get(number, meter)),
-                    &residues.modulus,
-                    bounds,
-                    meter,
-                )
-            };
-            let likely = if (is_guessing && goal < least) || (by_probe && goal < sure) {
-                proof::guess(&residues.get(wanted, meter)?, &residues.modulus, lead, meter)?
-            } else {
-                None
-            };
-            let likely = match likely {
-                None if by_probe && goal >= least => prove(wanted..wanted + 1)?
-                    .map(|mut probe| (probe.numerators.remove(0), probe.denominator)),
-                likely => likely,
-            };
-            if let Some((numerator, denominator)) = likely {
-                let bits = numerator.bits().max(denominator.bits()) + self.gain_bits;
-                // Substitution takes one modulus, so it must beat what is left for each of them.
-                let left = (least + denominator.bits() / digit_bits).saturating_sub(goal);
-                is_guessing = by_probe || bits / DIGIT_BITS < left;
-                if is_guessing
-                    && let Some(solution) =
-                        self.substitute(sides, &denominator, bits.max(lead), meter)?
-                {
-                    return Ok((solution, Some(denominator)));
-                }
-                by_probe = false;
-            }
-            if !by_probe
-                && goal >= least
-                && let Some(solution) = prove(0..wanted)?
-            {
-                return Ok((solution, None));
-            }
-            // Past the first guesses, the answer is likely to be about as long as its bound.
-            if (64..least).contains(&goal) {
-                meter.foresee(self.work_of((least - goal) * digit_bits))?;
-            }
-            let pause = LIFTING_PER_PROOF * cost::euclid(words(&residues.modulus))
-                / self.work_of(digit_bits + 2).max(1);
-            let last = if goal < least { least } else { sure.max(goal + 1) };
-            goal = last.min(goal + 1 + (pause as usize).max(goal / 32));
-        }
+    ) -> Result<Expansion<'s>, Error> {
+        Expansion::new(system, &self.plan, self.equations.wanted() + PROBES, sides, meter)
     }
 
     /// The solution, if `denominator` makes it whole, with numerators of about `bits` at most.
@@ -215,8 +139,7 @@ impl<'a> Lifter<'a> {
         let digits = (bits + longest + self.gain_bits) / DIGIT_BITS + 6;
 
         let wanted = self.equations.wanted();
-        let mut expansion =
-            Expansion::new(&self.systems[0], &self.plan, wanted + 1, &sides, meter)?;
+        let mut expansion = self.expansion(&self.systems[0], &sides, meter)?;
         let stage = meter.enter(Stage::Lifting, Some(digits as u64))?;
         expansion.make_room(digits)?;
         expansion.advance(digits, meter, || stage.advance(1))?;
@@ -227,35 +150,5 @@ impl<'a> Lifter<'a> {
             (expansion.readouts(wanted, meter)?, IBig::from(SMALL_FACTORS));
         divide_by_content(&mut needed, numerators.iter_mut(), meter)?;
         Ok(Some(Solution { numerators, denominator: denominator * needed.into_parts().1 }))
-    }
-}
-
-/// The readouts modulo all the digits so far, of one expansion or two.
-struct Residues<'e> {
-    expansions: &'e [Expansion<'e>],
-    modulus: UBig,
-    /// With two, the multiple of the first's modulus that is 1 modulo the second's.
-    unit: UBig,
-}
-
-impl<'e> Residues<'e> {
-    fn new(expansions: &'e [Expansion<'e>], meter: &Meter) -> Result<Self, Error> {
-        let first = expansions[0].modulus();
-        meter.spend(cost::product(words(&first), words(&first)))?;
-        let Some(second) = expansions.get(1).map(Expansion::modulus) else {
-            return Ok(Self { expansions, modulus: first, unit: UBig::ZERO });
-        };
-        meter.spend(3 * words(&first) * words(&second))?;
-        let modulus = &first * &second;
-        let ring = ConstDivisor::new(second);
-        let inverse =
-            ring.reduce(first.clone()).inv().expect("no two moduli share a prime").residue();
-        Ok(Self { expansions, modulus, unit: first * inverse })
-    }
-
-    fn get(&self, number: usize, meter: &Meter) -> Result<IBig, Error> {
-        let first = self.expansions[0].readout(number, meter)?;
-        let Some(second) = self.expansions.get(1) else { return Ok(first) };
-        Ok(times(second.readout(number, meter)? - &first, &self.unit, meter)? + first)
     }
 }

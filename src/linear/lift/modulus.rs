@@ -95,6 +95,12 @@ impl Modulus {
         debug_assert_eq!(multiple % i128::from(self.value), 0);
         multiple.wrapping_mul(self.inverse as i128)
     }
+
+    /// The same from the multiple's low word, if the quotient fits a word.
+    #[inline]
+    pub(super) fn divide_low_word(self, low: i64) -> i64 {
+        low.wrapping_mul(self.inverse as i64)
+    }
 }
 
 #[inline]

@@ -6,6 +6,7 @@ use super::digits::DigitMatrix;
 use super::modulus::Modulus;
 use super::primes::Primes;
 use super::radix::Radix;
+use super::relations::PROBES;
 use crate::error::Error;
 use crate::graph::Matrix;
 use crate::index::Id;
@@ -20,11 +21,12 @@ const WORK_PER_ROW: u64 = 12;
 /// The equations `A x₀ = b₀` and, with a second layer, `A x₁ = b₁ + C x₀`, and the sums of unknowns
 /// that are wanted: the exits from the left, and every unknown from the right.
 ///
-/// One more sum, the *probe*, mixes all the unknowns. Its denominator is nearly always theirs.
+/// A few more sums, the *probes*, each mix a share of the unknowns. Their common denominator is
+/// nearly always that of all the unknowns.
 pub(super) struct Equations<'a> {
     pub(super) matrix: &'a Oriented<'a>,
     coupling: Option<Matrix<Member, Member>>,
-    /// For each layer, a row for each wanted sum and then one for the probe.
+    /// For each layer, a row for each wanted sum and then one for each probe.
     readouts: Vec<Matrix<Exit, Member>>,
     _memory: Held,
 }
@@ -46,22 +48,28 @@ impl<'a> Equations<'a> {
                     .ids()
                     .try_for_each(|own| sums.push_row([(own, Weight::ONE)], &mut memory))?,
             }
-            let mixed = |member| {
+            let mut mixed = |member| {
                 noise = noise.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
                 (member, Weight::Short(1 + (noise >> 54) as i64))
             };
-            sums.push_row(outward.ids().map(mixed), &mut memory)?;
+            for probe in 0..PROBES {
+                sums.push_row(
+                    outward.ids().skip(probe).step_by(PROBES).map(&mut mixed),
+                    &mut memory,
+                )?;
+            }
             readouts.push(sums);
         }
         Ok(Self { matrix, coupling, readouts, _memory: memory })
     }
 
-    /// The number of wanted sums, which is also the probe's number.
+    /// The number of wanted sums, which is also the first probe's number.
     pub(super) fn wanted(&self) -> usize {
-        self.readouts[0].rows() - 1
+        self.readouts[0].rows() - PROBES
     }
 
-    /// The most by which the coupling and the readouts can multiply the size of a solution.
+    /// The most by which the coupling and the readouts can multiply the size of a solution, even in
+    /// the sum of the probes.
     pub(super) fn gain(&self) -> UBig {
         let weights = |(_, weight): (Member, Weight<'_>)| weight.to_big();
         let readout =
@@ -69,6 +77,7 @@ impl<'a> Equations<'a> {
         let coupling =
             self.coupling.iter().flat_map(|all| all.ids().flat_map(|row| all.weighted(row)));
         self.readouts[0].ids().map(readout).max().unwrap_or_default()
+            * PROBES
             * (norm(coupling.map(weights)) + 1u8)
     }
 }

@@ -1,0 +1,81 @@
+"""What compare.py runs. benches/common defines each workload."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+FIRST_RELEASE = "2668edcc039c3ec1027c4b7bdf7946bbea669236"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    workload: str
+    peer: str
+    # The peer's script, without "_peer.py". Else "self" for this crate, or "release" for release 0.1.
+    script: str
+    # The least ratio of the peer's time to ours that the project accepts.
+    floor: float | None = None
+    # The peer's workload, if it has another name. "drn" is our export of the same game.
+    theirs: str | None = None
+    # How far apart the answers may be, if the peer's are floats. None if the questions differ.
+    tolerance: float | None = 0
+
+
+COMPARISONS = [
+    Comparison("relay 100", "Storm", "storm", 30),
+    Comparison("relay 100", "Memo", "self", 3, "memo 100", 1e-9),
+    Comparison("relay_plain 100", "Memo", "self", 1.5, "memo 100", 1e-9),
+    Comparison("relay_rated 50", "Storm", "storm", 40),
+    Comparison("relay_players 40", "Storm", "storm", 20),
+    Comparison("ruin2 5000", "Storm", "storm", 15),
+    Comparison("ruin3 19 20 21", "Storm", "storm", 1000),
+    Comparison("ruin3 19 20 21", "FLINT", "flint", 150),
+    Comparison("ruin3 59 60 61", "Release 0.1", "release", 2),
+    Comparison("twice ruin3 59 60 61", "One thread", "self", 1.5, "ruin3 59 60 61"),
+    Comparison("total ruin3 20 21 22", "Its odds", "self", 0.25, "ruin3 20 21 22", None),
+    Comparison("patterns 100x20", "Storm", "storm", 100),
+    Comparison("overlaps 300x300", "FLINT", "flint", 1, "patterns 300x300"),
+    Comparison("tennis 3", "Storm", "storm", None, "drn"),
+    Comparison("risk 300", "Storm", "storm", None, "drn"),
+    Comparison("ring 1000", "Storm", "storm", None, "drn"),
+    Comparison("long_weights 10 200", "Storm", "storm", None, "drn"),
+    Comparison("bounds ruin3 99 100 101", "Storm, sound", "storm", 30, "--sound ruin3 99 100 101", 2e-6),
+    Comparison("bounds ruin3 199 200 201", "SciPy", "scipy", 0.5, "ruin3 199 200 201", 1e-9),
+    Comparison("solitaire_pig 150 15", "Storm", "storm_choices", 20),
+    Comparison("pig_turns 300", "Storm", "storm_choices", 30),
+    Comparison("bold_play 1501", "Storm", "storm_choices", 10),
+    Comparison("roulette_formula 400", "Storm", "storm_formulas", 30),
+    Comparison("relay_polynomial 40", "Storm", "storm_formulas", 10),
+    Comparison("patterns_formula 6x20", "Storm", "storm_formulas", 100),
+    Comparison("dice 100d20kh50", "icepool", "icepool", 20, "keep_highest 100 20 50"),
+]
+
+# Large jobs, each with the most seconds and megabytes that the project accepts, and how its answer starts.
+REACH = [
+    ("bounds pig 100", 10, 1000, "0.530592725274"),
+    ("pig 100", 30, 1000, ""),
+    ("bounds turning_cards 6", 10, 2000, "50.3179278"),
+    ("bounds ruin3 469 470 471", 60, 2000, ""),
+    ("bounds random_graph 20000", 2, 2000, ""),
+    ("relay 500", 100, 400, ""),
+]
+
+# Every release has these. The second of each pair has about ten times the states, digits or patterns.
+GROWTH = [
+    ("relay 46", "relay 100"),
+    ("relay_formula 10000", "relay_formula 100000"),
+    ("relay_rated 50", "relay_rated 108"),
+    ("relay_players 19", "relay_players 40"),
+    ("ruin2 5000", "ruin2 50000"),
+    ("ruin3 19 20 21", "ruin3 59 60 61"),
+    ("patterns 100x20", "patterns 1000x24"),
+    ("overlaps 30x300", "overlaps 300x300"),
+    ("tennis 3", "tennis 10"),
+    ("risk 300", "risk 950"),
+    ("ring 1000", "ring 10000"),
+    ("random_graph 2000", "random_graph 20000"),
+    ("long_weights 10 200", "long_weights 10 2000"),
+    ("long_weights 10 200", "long_weights 32 200"),
+    ("line 100000", "line 1000000"),
+    ("gauntlet 100000", "gauntlet 1000000"),
+]
