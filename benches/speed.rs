@@ -37,16 +37,6 @@ mod workloads {
         common::run(workload).unwrap().len()
     }
 
-    /// Either side of the choices between engines.
-    #[bench(args = [
-        "band 300 1", "band 300 2", "band 3000 2", "band 3000 3", "band 10000 3",
-        "overlaps 12x100", "overlaps 13x100", "overlaps 100x20", "overlaps 200x20",
-        "relay_players 10", "relay_players 19", "twice relay_players 19",
-    ])]
-    fn cutoffs(workload: &str) -> usize {
-        common::run(workload).unwrap().len()
-    }
-
     #[bench]
     fn memo_relay_100() -> f64 {
         common::memo(divan::black_box(100))

@@ -6,6 +6,7 @@ import json
 import os
 import random
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -57,25 +58,27 @@ def measure(*commands: list[str]) -> list[Run]:
     return [sorted(own, key=lambda run: run.wall_s)[(len(own) - 1) // 2] for own in runs]
 
 
-def build(checkout: Path) -> str:
+def build(checkout: Path, *, tuning: bool = False) -> str:
     command = ["cargo", "bench", "--bench", "workload", "--no-run", "--message-format", "json"]
-    lines = subprocess.run(command, cwd=checkout, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    env = os.environ | ({"WHOWINS_TUNING": "1"} if tuning else {})
+    output = subprocess.run(command, cwd=checkout, env=env, check=True, stdout=subprocess.PIPE, text=True).stdout
+    lines = output.splitlines()
     return str(next(path for line in lines if (path := json.loads(line).get("executable"))))
 
 
 class Programs:
     """Makes each command line, and whatever it needs, in a scratch folder."""
 
-    def __init__(self, folder: Path, python: str | None) -> None:
+    def __init__(self, folder: Path, python: str | None, *, tuning: bool) -> None:
         self.folder, self.python = folder, python
-        self.executables: dict[str | None, str] = {None: build(HERE)}
+        self.executables: dict[str | None, str] = {None: shutil.copy(build(HERE, tuning=tuning), f"{folder}/ours")}
 
     def ours(self, workload: str, commit: str | None = None) -> list[str]:
         if commit not in self.executables:
             checkout = self.folder / f"commit{len(self.executables)}"
             subprocess.run(["git", "clone", "--quiet", "--no-checkout", HERE.parents[1], checkout], check=True)
             subprocess.run(["git", "checkout", "--quiet", "--detach", str(commit)], cwd=checkout, check=True)
-            self.executables[commit] = build(checkout)
+            self.executables[commit] = shutil.copy(build(checkout), f"{checkout}/theirs")
         return [self.executables[commit], *self.words(workload)]
 
     def peer(self, script: str, words: list[str]) -> list[str]:

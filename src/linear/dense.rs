@@ -11,9 +11,6 @@ use crate::limits::Meter;
 use crate::number::cost::{self, words};
 use crate::number::{Fraction, Solution, Weight, reduce_all};
 
-/// Up to this many equations, elimination beats lifting (`cutoffs::overlaps`).
-const MOST_TO_ELIMINATE: usize = 12;
-
 /// Solves `matrix · x = side`, and returns the sum of `x` over each group of unknowns.
 ///
 /// No leading minor of the matrix may be 0, and no unknown may be in two groups.
@@ -23,7 +20,11 @@ pub(crate) fn solve_dense(
     groups: &[Vec<u32>],
     meter: &Meter,
 ) -> Result<Vec<Fraction>, Error> {
-    let solve = if matrix.len() <= MOST_TO_ELIMINATE { by_elimination } else { by_lifting };
+    let solve = if matrix.len() <= meter.limits().cutoffs.dense_to_eliminate {
+        by_elimination
+    } else {
+        by_lifting
+    };
     let Solution { numerators, denominator } = solve(matrix, side, groups, meter)?;
     reduce_all(numerators, &denominator, meter)
 }

@@ -21,10 +21,6 @@ use crate::linear::solve_dense;
 use crate::number::cost::{self, words};
 use crate::number::{Fraction, fold_balanced, product, reduce};
 
-/// The overlaps are a dense system of `k²` entries, and the automaton a sparse one with a row for
-/// each node. The overlaps are cheaper up to this many entries a node (the `overlaps` benchmarks).
-const ENTRIES_PER_NODE: usize = 8;
-
 /// Symbols to take one at a time, before joining stretches in a balanced tree.
 const STRETCH: usize = 64;
 
@@ -42,7 +38,10 @@ pub(super) fn chances(
     meter.spend(20 * automaton.trie.len() as u64)?;
     let Some(contenders) = contenders(automaton, weights) else { return Ok(None) };
     let size = contenders.len();
-    if size == 0 || size.saturating_mul(size) > ENTRIES_PER_NODE * automaton.trie.len() {
+    if size == 0
+        || size.saturating_mul(size)
+            > meter.limits().cutoffs.overlaps_per_node * automaton.trie.len()
+    {
         return Ok(None);
     }
     let mut memory = meter.hold(bytes_of::<IBig>((size + 1) * (size + 1)))?;

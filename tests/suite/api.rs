@@ -547,7 +547,7 @@ fn choices() -> Result<(), Error> {
         let [value, at_start]: [Fraction; 2] = [policy.value()?, policy.value_at(&0)?];
         assert!(value == at_start && bounds.contains(&value) && advice.to_string().contains("off"));
         assert_eq!(
-            (policy.choice(&0), Vec::from_iter(policy.choices())),
+            (policy.choice(&0), policy.choices().collect::<Vec<_>>()),
             (Some(0usize), vec![(&0, 0usize)])
         );
         assert_eq!(solve(&policy)?["done"], Fraction::one());

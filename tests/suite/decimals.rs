@@ -232,7 +232,7 @@ fn a_quantile_sees_an_exact_tie() {
 #[test]
 fn a_refusal_names_the_call_for_decimals_which_then_fits() {
     let solver = Solver::new().max_work(20_000_000);
-    let (game, pay) = (games::random_graph(1200), |&from: &u64, _: &u64| from % 3);
+    let (game, pay) = (games::random_graph(1500), |&from: &u64, _: &u64| from % 3);
     let chain = solver.explore(&game).unwrap();
     assert_refused(solver.solve(&game), &["max_work", "`Chain::odds_bounds`"]);
     assert_refused(chain.odds(), &["`Chain::odds_bounds`"]);
