@@ -15,14 +15,18 @@
 //! |---|---|
 //! | write a game | [`Game`] or [`from_fn`], with [`Step`] |
 //! | see who wins | [`solve`], which gives [`Odds`] made of [`Fraction`]s |
-//! | ask how long, how soon, or why | [`Solver::explore`], which gives a [`Chain`] |
+//! | ask how long, what it pays, or why | [`Solver::explore`], which gives a [`Chain`] |
+//! | get proved decimals for a game too large for fractions | [`Chain::odds_bounds`] |
+//! | find best play | [`Step::choose`] and [`Solver::arena`] |
 //! | get the odds as formulas in p | [`Step::symbolic`] and [`Solver::formulas`] |
 //! | play a game too large to solve | [`simulate`] |
-//! | set limits, or watch progress | [`Solver`] |
+//! | set limits, use threads, or watch progress | [`Solver`] |
+//! | roll dice, or draw cards | [`dice`] |
+//! | read a matrix or a Storm model | [`model`] |
 //! | forecast a win-and-continue tournament | [`relay`] |
 //! | race patterns of coins, dice, letters or cards | [`pattern_race`] |
 //!
-//! The [`guide`] is the manual. The optional `serde` feature stores fractions and answers.
+//! The [`guide`] is the manual. The optional `serde` feature stores answers, and `svg` draws them.
 
 mod analysis;
 mod answer;

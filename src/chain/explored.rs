@@ -4,7 +4,7 @@ use std::fmt::{self, Debug, Display};
 
 use super::skeleton::{Skeleton, naming};
 use crate::analysis;
-use crate::answer::{Length, Odds};
+use crate::answer::{Length, Odds, Shares};
 use crate::error::Error;
 use crate::explore::States;
 use crate::flow::Problem;
@@ -139,6 +139,30 @@ impl<G: Game> Chain<G> {
     /// As for [`within`](Self::within).
     pub fn length_distribution(&self, steps: usize) -> Result<Vec<Fraction>, Error> {
         self.ask(|problem| analysis::length_distribution(problem, steps))
+    }
+
+    /// [`length_distribution`](Self::length_distribution) as odds, to print or to chart. The
+    /// outcome is the number of steps, and play that takes more than `steps` is unfinished.
+    ///
+    /// ```
+    /// use whowins::{Solver, Step, from_fn};
+    ///
+    /// let first_head = from_fn(false, |&head| if head { Step::end(()) } else { Step::uniform([true, false]) });
+    /// let tosses = Solver::new().explore(first_head)?.length_odds(3)?;
+    /// assert_eq!((tosses[2].to_string(), tosses.unfinished().to_string()), ("1/4".into(), "1/8".into()));
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`within`](Self::within).
+    pub fn length_odds(&self, steps: usize) -> Result<Odds<usize>, Error> {
+        let chances = self.length_distribution(steps)?;
+        let lengths: Vec<usize> = (0..chances.len()).collect();
+        let labels = lengths.iter().map(usize::to_string).collect();
+        let unfinished = chances.iter().sum::<Fraction>().complement();
+        let shares = Shares { outcomes: chances, draw: Fraction::zero(), unfinished };
+        Ok(Odds::new(lengths, labels, shares))
     }
 
     /// The fewest steps within which the game has ended with at least this chance. `None` if no

@@ -47,7 +47,7 @@ impl Default for Cutoffs {
             twin_moduli_work: 50_000_000,
             lifting_per_relations: 2,
             corridor_words: 200,
-            fan_branches: 512,
+            fan_branches: 6000,
             shared_words: 128,
             dense_to_eliminate: 12,
             overlaps_per_node: 8,

@@ -7,4 +7,3 @@ mod canvas;
 mod curve;
 #[cfg(feature = "svg")]
 mod distribution;
-mod lengths;
