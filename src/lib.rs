@@ -74,33 +74,38 @@ pub use solver::{Solver, simulate, solve};
 /// The manual. These are the pages under `docs/`, and their code runs as doctests.
 #[cfg(any(doc, doctest))]
 pub mod guide {
-    #[doc = include_str!("../docs/your-own-game.md")]
-    pub mod your_own_game {}
-    #[doc = include_str!("../docs/totals.md")]
-    pub mod totals {}
-    #[doc = include_str!("../docs/decimals.md")]
-    pub mod decimals {}
-    #[doc = include_str!("../docs/choices.md")]
-    pub mod choices {}
-    #[doc = include_str!("../docs/relay.md")]
-    pub mod relay {}
-    #[doc = include_str!("../docs/pattern-race.md")]
-    pub mod pattern_race {}
-    #[doc = include_str!("../docs/formulas.md")]
-    pub mod formulas {}
-    #[doc = include_str!("../docs/dice.md")]
-    pub mod dice {}
-    #[doc = include_str!("../docs/model-files.md")]
-    pub mod model_files {}
-    #[doc = include_str!("../docs/output.md")]
-    pub mod output {}
-    #[doc = include_str!("../docs/recipes.md")]
-    pub mod recipes {}
-    #[doc = include_str!("../docs/limits.md")]
-    pub mod limits {}
+    /// A page links to others by their files. The first definition of a link wins, so here it leads
+    /// to their modules.
+    macro_rules! page {
+        ($module:ident, $file:literal) => {
+            #[doc = "[choices guide]: crate::guide::choices"]
+            #[doc = "[decimals guide]: crate::guide::decimals"]
+            #[doc = "[dice guide]: crate::guide::dice"]
+            #[doc = "[formulas guide]: crate::guide::formulas"]
+            #[doc = "[recipes guide]: crate::guide::recipes"]
+            #[doc = "[relay guide]: crate::guide::relay"]
+            #[doc = "[totals guide]: crate::guide::totals"]
+            #[doc = ""]
+            #[doc = include_str!(concat!("../docs/", $file, ".md"))]
+            pub mod $module {}
+        };
+    }
+
+    page!(your_own_game, "your-own-game");
+    page!(totals, "totals");
+    page!(decimals, "decimals");
+    page!(choices, "choices");
+    page!(relay, "relay");
+    page!(pattern_race, "pattern-race");
+    page!(formulas, "formulas");
+    page!(dice, "dice");
+    page!(model_files, "model-files");
+    page!(output, "output");
+    page!(recipes, "recipes");
+    page!(limits, "limits");
     #[cfg(feature = "serde")]
-    #[doc = include_str!("../docs/storage.md")]
-    pub mod storage {}
+    page!(storage, "storage");
+
     #[cfg(doctest)]
     #[doc = include_str!("../README.md")]
     pub mod readme {}
