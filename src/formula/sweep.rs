@@ -35,14 +35,22 @@ pub(super) enum Question {
 /// Where chance can go: a state, or after those, a part of the answer.
 type Node = usize;
 
+/// What has come to a node, not yet added up.
+#[derive(Clone, Default)]
+struct Arrived {
+    terms: Vec<Term>,
+    bytes: u64,
+    /// What they took when they were last compacted.
+    settled_bytes: u64,
+}
+
 struct Sweep<'a> {
     problem: Problem<'a>,
     symbols: &'a Symbols,
     question: Question,
     factors: Factors<'a>,
     laws: Vec<Vec<Term>>,
-    /// What has come to each node, not yet added up.
-    arrived: Vec<Vec<Term>>,
+    arrived: Vec<Arrived>,
     arrived_bytes: u64,
     memory: Held,
 }
@@ -65,7 +73,7 @@ pub(super) fn sweep<T>(
         question,
         factors: Factors::new(meter),
         laws: memory.room(symbols.laws().len())?,
-        arrived: memory.filled(graph.rows() + parts, Vec::new())?,
+        arrived: memory.filled(graph.rows() + parts, Arrived::default())?,
         arrived_bytes: 0,
         memory: meter.memory(),
     };
@@ -185,22 +193,22 @@ impl Sweep<'_> {
 
     #[inline]
     fn give(&mut self, node: Node, term: Term) -> Result<(), Error> {
-        let terms = &mut self.arrived[node];
-        if terms.len() >= FEW_TERMS && terms.len() == terms.capacity() {
-            self.arrived_bytes -= terms.iter().map(Term::bytes).sum::<u64>();
-            self.factors.compact(terms)?;
-            self.arrived_bytes += terms.iter().map(Term::bytes).sum::<u64>();
-            terms.reserve(terms.len());
-        }
-        self.arrived_bytes += term.bytes();
+        let (Arrived { terms, bytes, settled_bytes }, more) = (&mut self.arrived[node], term.bytes());
+        (*bytes, self.arrived_bytes) = (*bytes + more, self.arrived_bytes + more);
         terms.push(term);
+        if terms.len() > FEW_TERMS && *bytes > 2 * *settled_bytes {
+            self.factors.compact(terms)?;
+            *settled_bytes = terms.iter().map(Term::bytes).sum();
+            self.arrived_bytes = self.arrived_bytes + *settled_bytes - *bytes;
+            *bytes = *settled_bytes;
+        }
         Ok(())
     }
 
     #[inline]
     fn take(&mut self, node: Node) -> Result<Option<Term>, Error> {
-        let terms = std::mem::take(&mut self.arrived[node]);
-        self.arrived_bytes -= terms.iter().map(Term::bytes).sum::<u64>();
+        let Arrived { terms, bytes, .. } = std::mem::take(&mut self.arrived[node]);
+        self.arrived_bytes -= bytes;
         self.factors.sum(terms)
     }
 

@@ -20,8 +20,8 @@ type Powers = SmallVec<[(FactorId, i64); 1]>;
 #[derive(Clone, Debug)]
 pub(super) struct Term {
     pub(super) numerator: Whole,
-    pub(super) denominator: UBig,
-    pub(super) shift: i64,
+    denominator: UBig,
+    shift: i64,
     powers: Powers,
 }
 
@@ -123,15 +123,20 @@ impl<'m> Factors<'m> {
         })
     }
 
-    /// Rewrites a term with these powers and this denominator. The powers may be no higher than its
-    /// own, and the denominator must be a multiple of its own.
-    fn rewrite(&self, term: &mut Term, powers: &Powers, denominator: &UBig) -> Result<(), Error> {
+    /// Rewrites a term over a multiple of its denominator.
+    fn rescale(&self, term: &mut Term, denominator: &UBig) -> Result<(), Error> {
         if term.denominator != *denominator {
             self.meter
                 .spend(cost::quotient(cost::words(denominator), cost::words(&term.denominator)))?;
             term.numerator.scale(&(denominator / &term.denominator).into(), self.meter)?;
             term.denominator.clone_from(denominator);
         }
+        Ok(())
+    }
+
+    /// The same, and with powers no higher than its own.
+    fn rewrite(&self, term: &mut Term, powers: &Powers, denominator: &UBig) -> Result<(), Error> {
+        self.rescale(term, denominator)?;
         if term.powers != *powers {
             for (factor, exponent) in merged(&term.powers, powers, |own, kept| own - kept) {
                 let factor = &self.known.list()[factor];
@@ -155,30 +160,21 @@ impl<'m> Factors<'m> {
             (common.shift, common.powers) = (first.shift, first.powers.clone());
         }
         for term in &*terms {
-            self.lower(&mut common, term)?;
+            self.meter.spend(20 + 4 * (common.powers.len() + term.powers.len()) as u64)?;
+            common.denominator = metered_lcm(&common.denominator, &term.denominator, self.meter)?;
+            common.shift = common.shift.min(term.shift);
+            common.powers = merged(&common.powers, &term.powers, i64::min);
         }
-        terms.iter_mut().try_for_each(|term| self.divide(term, &common))?;
+        let mut memory = self.meter.memory();
+        for term in terms {
+            self.rewrite(term, &common.powers, &common.denominator)?;
+            term.numerator.raise((term.shift - common.shift) as usize, self.meter)?;
+            memory.add(term.numerator.bytes())?;
+        }
         Ok(common)
     }
 
-    /// Lowers `common` until it divides the term.
-    fn lower(&self, common: &mut Term, term: &Term) -> Result<(), Error> {
-        self.meter.spend(20 + 4 * (common.powers.len() + term.powers.len()) as u64)?;
-        common.denominator = metered_lcm(&common.denominator, &term.denominator, self.meter)?;
-        common.shift = common.shift.min(term.shift);
-        common.powers = merged(&common.powers, &term.powers, i64::min);
-        Ok(())
-    }
-
-    /// Leaves in a term's numerator its quotient by something that has been lowered to divide it.
-    fn divide(&self, term: &mut Term, common: &Term) -> Result<(), Error> {
-        self.rewrite(term, &common.powers, &common.denominator)?;
-        term.numerator.raise((term.shift - common.shift) as usize, self.meter)?;
-        term.shift = common.shift;
-        Ok(())
-    }
-
-    pub(super) fn add(&self, sum: &mut Term, more: &mut Term) -> Result<(), Error> {
+    fn add(&self, sum: &mut Term, more: &mut Term) -> Result<(), Error> {
         if sum.powers != more.powers || sum.denominator != more.denominator {
             let powers = merged(&sum.powers, &more.powers, i64::min);
             let denominator = metered_lcm(&sum.denominator, &more.denominator, self.meter)?;
@@ -199,6 +195,13 @@ impl<'m> Factors<'m> {
     /// Adds up the terms that have the same powers, and sorts them with the highest powers first.
     pub(super) fn compact(&self, terms: &mut Vec<Term>) -> Result<(), Error> {
         terms.sort_unstable_by(|a, b| b.powers.cmp(&a.powers).then(a.shift.cmp(&b.shift)));
+        // A long sum is scaled once, and not again for each term that brings a new denominator.
+        for alike in terms.chunk_by_mut(|a, b| a.powers == b.powers).filter(|alike| alike.len() > 2) {
+            let common = alike.iter().rev().try_fold(UBig::ONE, |common, term| {
+                metered_lcm(&common, &term.denominator, self.meter)
+            })?;
+            self.rescale(&mut alike[0], &common)?;
+        }
         let mut result = Ok(());
         terms.dedup_by(|more, sum| {
             let is_alike = result.is_ok() && more.powers == sum.powers;
@@ -212,6 +215,13 @@ impl<'m> Factors<'m> {
 
     /// As in Horner's rule, the highest powers come first, so that each is multiplied out only once.
     pub(super) fn sum(&self, mut terms: Vec<Term>) -> Result<Option<Term>, Error> {
+        if let [sum, more] = &mut terms[..] {
+            self.add(sum, more)?;
+            terms.truncate(1);
+        }
+        if terms.len() < 2 {
+            return Ok(terms.pop());
+        }
         self.compact(&mut terms)?;
         terms.reverse();
         let Some(mut sum) = terms.pop() else { return Ok(None) };

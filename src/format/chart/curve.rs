@@ -7,7 +7,7 @@ use super::canvas::{self, Axis, FILL};
 use crate::formula::Formula;
 use crate::number::Fraction;
 
-const STEPS: i64 = 320;
+const STEPS: i64 = 128;
 
 /// A curve that soars to more than this many times its median size is cut off at that height.
 const TALLEST: f64 = 8.0;
@@ -46,7 +46,7 @@ impl Formula {
             Ok(())
         };
         if bottom < 0.0 || top > 1.0 {
-            canvas::plot_numbers(title, across, bottom..top.max(bottom + 1e-5), draw)
+            canvas::plot_numbers(title, across, 1.05 * bottom..(1.05 * top).max(1e-5), draw)
         } else {
             canvas::plot(title, across, (1.05 * top).clamp(1e-5, 1.0), draw)
         }
