@@ -37,6 +37,14 @@ mod workloads {
         common::run(workload).unwrap().len()
     }
 
+    #[bench(args = [
+        "roulette_formula 400", "relay_polynomial 40", "patterns_formula 6x20", "tennis_formula 13",
+        "drift_formula 20", "generating ruin3 7 8 9", "generating gauntlet 10000",
+    ])]
+    fn formulas(workload: &str) -> usize {
+        common::run(workload).unwrap().len()
+    }
+
     #[bench]
     fn memo_relay_100() -> f64 {
         common::memo(divan::black_box(100))

@@ -79,8 +79,8 @@ impl Formula {
             return Err(Error::question("a formula's denominator cannot be 0"));
         }
         let meter = &Meter::new(&Limits::default());
-        let [(mut above, above_scale), (mut below, below_scale)] =
-            [numerator, denominator].map(Polynomial::to_whole);
+        let (mut above, above_scale) = numerator.metered_whole(meter)?;
+        let (mut below, below_scale) = denominator.metered_whole(meter)?;
         above.scale(below_scale.as_ibig(), meter)?;
         below.scale(above_scale.as_ibig(), meter)?;
         Self::reduced([above, below], &Setting::new('p', meter), meter)

@@ -82,8 +82,11 @@ pub(super) fn sweep<T>(
     sweep.check_degree(blocks.clone())?;
     for law in symbols.laws() {
         memory.add(bytes_of::<Term>(law.len()))?;
-        let term = |(whole, denominator)| sweep.factors.term(whole, denominator);
-        let terms = law.iter().map(Polynomial::to_whole).map(term).collect::<Result<_, _>>()?;
+        let term = |chance: &Polynomial| {
+            let (whole, denominator) = chance.metered_whole(meter)?;
+            sweep.factors.term(whole, denominator)
+        };
+        let terms = law.iter().map(term).collect::<Result<_, _>>()?;
         sweep.laws.push(terms);
     }
     if let Some(start) = sweep.node(START) {
@@ -193,7 +196,8 @@ impl Sweep<'_> {
 
     #[inline]
     fn give(&mut self, node: Node, term: Term) -> Result<(), Error> {
-        let (Arrived { terms, bytes, settled_bytes }, more) = (&mut self.arrived[node], term.bytes());
+        let (Arrived { terms, bytes, settled_bytes }, more) =
+            (&mut self.arrived[node], term.bytes());
         (*bytes, self.arrived_bytes) = (*bytes + more, self.arrived_bytes + more);
         terms.push(term);
         if terms.len() > FEW_TERMS && *bytes > 2 * *settled_bytes {

@@ -196,7 +196,8 @@ impl<'m> Factors<'m> {
     pub(super) fn compact(&self, terms: &mut Vec<Term>) -> Result<(), Error> {
         terms.sort_unstable_by(|a, b| b.powers.cmp(&a.powers).then(a.shift.cmp(&b.shift)));
         // A long sum is scaled once, and not again for each term that brings a new denominator.
-        for alike in terms.chunk_by_mut(|a, b| a.powers == b.powers).filter(|alike| alike.len() > 2) {
+        for alike in terms.chunk_by_mut(|a, b| a.powers == b.powers).filter(|alike| alike.len() > 2)
+        {
             let common = alike.iter().rev().try_fold(UBig::ONE, |common, term| {
                 metered_lcm(&common, &term.denominator, self.meter)
             })?;

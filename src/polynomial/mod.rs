@@ -12,18 +12,19 @@ use std::hash::{Hash, Hasher};
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::{Arc, LazyLock};
 
-use dashu_int::UBig;
+use dashu_int::{IBig, UBig};
 use num_traits::Zero;
 
 pub(crate) use gcd::cancel;
 pub(crate) use roots::{positive_somewhere, roots};
 pub(crate) use whole::Whole;
+use whole::check_room;
 pub(crate) use writing::{Notation, Style};
 
 use crate::error::Error;
 use crate::limits::{Meter, bytes_of};
 use crate::number::cost::{self, Integer};
-use crate::number::{Fraction, ZERO, lcm};
+use crate::number::{Fraction, ZERO, lcm, metered_lcm};
 
 /// A polynomial in one variable, p, with exact coefficients. Cloning it is cheap.
 ///
@@ -77,17 +78,18 @@ impl Polynomial {
     #[must_use]
     pub fn at(&self, p: &Fraction) -> Fraction {
         let (whole, denominator) = self.to_whole();
-        let scale = p.denominator().pow(whole.degree());
-        Fraction::from_parts(whole.scaled_value(p), denominator * scale)
+        whole.value(p, denominator)
     }
 
     /// [`at`](Self::at), on the meter.
     pub(crate) fn metered_at(&self, p: &Fraction, meter: &Meter) -> Result<Fraction, Error> {
-        let growth = p.signed_numerator().bits().max(p.denominator().bits()) as u64;
-        let longest = self.0.iter().map(|each| each.bytes() / 8).max().unwrap_or(0);
-        let words = growth.saturating_mul(self.0.len() as u64) / 64 + longest;
-        meter.spend(self.work().saturating_add(cost::euclid(words)))?;
-        meter.hold(cost::bytes(words).saturating_mul(8)).map(|_memory| self.at(p))
+        let (whole, denominator) = self.metered_whole(meter)?;
+        let growth = p.signed_numerator().bits().max(p.denominator().bits());
+        let bits = growth.saturating_mul(whole.len()).saturating_add(whole.longest_bits());
+        meter.spend(
+            whole.work(1).saturating_mul(10).saturating_add(cost::euclid(bits as u64 / 64)),
+        )?;
+        check_room(8, bits, meter).map(|()| whole.value(p, denominator))
     }
 
     pub(crate) fn is_zero(&self) -> bool {
@@ -104,16 +106,28 @@ impl Polynomial {
         bytes_of::<Fraction>(self.0.len())
     }
 
-    /// Roughly the work of one operation on each coefficient.
-    pub(crate) fn work(&self) -> u64 {
-        self.0.iter().map(|each| if each.is_zero() { 40 } else { each.work() }).sum()
-    }
-
     /// The numerator over the coefficients' least common denominator, and that.
     pub(crate) fn to_whole(&self) -> (Whole, UBig) {
-        let common = self.0.iter().fold(UBig::ONE, |common, each| lcm(&common, each.denominator()));
-        let scaled = |each: &Fraction| each.signed_numerator() * (&common / each.denominator());
-        (self.0.iter().map(scaled).collect(), common)
+        self.over(self.0.iter().fold(UBig::ONE, |common, each| lcm(&common, each.denominator())))
+    }
+
+    /// [`to_whole`](Self::to_whole), on the meter.
+    pub(crate) fn metered_whole(&self, meter: &Meter) -> Result<(Whole, UBig), Error> {
+        let (mut common, count) = (UBig::ONE, self.terms().count());
+        for (_, each) in self.terms() {
+            common = metered_lcm(&common, each.denominator(), meter)?;
+            meter.spend(cost::product(cost::words(&common), each.bytes() / 8))?;
+            check_room(if common.is_one() { 0 } else { count }, common.bits(), meter)?;
+        }
+        Ok(self.over(common))
+    }
+
+    fn over(&self, common: UBig) -> (Whole, UBig) {
+        let mut coefficients = vec![IBig::ZERO; self.0.len()];
+        for (power, each) in self.terms() {
+            coefficients[power] = each.signed_numerator() * (&common / each.denominator());
+        }
+        (coefficients.into_iter().collect(), common)
     }
 
     fn zip_with(&self, other: &Self, join: impl Fn(&Fraction, &Fraction) -> Fraction) -> Self {

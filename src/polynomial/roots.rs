@@ -147,7 +147,7 @@ pub(crate) fn positive_somewhere<'a>(
         }
         let Some(obstacle) = first_not_positive(all.clone(), &p, meter)? else { return Ok(true) };
         obstacles.push(obstacle);
-        product = product.times(&obstacle.to_whole().0, meter)?;
+        product = product.times(&obstacle.metered_whole(meter)?.0, meter)?;
         candidates = between_roots(&product, meter)?;
     }
     Ok(false)

@@ -243,9 +243,9 @@ impl Whole {
         Ok(self)
     }
 
-    /// The value at `a/b`, times `b` to the degree.
-    pub(crate) fn scaled_value(&self, point: &Fraction) -> IBig {
-        /// It halves the list, so its depth is below 64.
+    /// The value at a point, over a denominator.
+    pub(super) fn value(&self, point: &Fraction, denominator: UBig) -> Fraction {
+        /// The value at `a/b`, times `b` to the degree. It halves the list, so its depth is below 64.
         fn value(coefficients: &[IBig], a: &IBig, b: &UBig) -> IBig {
             if coefficients.len() <= 1 {
                 return coefficients.iter().sum();
@@ -253,7 +253,8 @@ impl Whole {
             let (low, high) = coefficients.split_at(coefficients.len() / 2);
             value(low, a, b) * b.pow(high.len()) + value(high, a, b) * a.pow(low.len())
         }
-        value(self, point.signed_numerator(), point.denominator())
+        let (a, b) = (point.signed_numerator(), point.denominator());
+        Fraction::from_parts(value(self, a, b), denominator * b.pow(self.degree()))
     }
 
     /// The value at `2^width`: Kronecker's substitution.

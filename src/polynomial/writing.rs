@@ -18,6 +18,9 @@ const FIRST_TERMS: usize = 3;
 const MOST_DIGITS: usize = 40;
 const FIRST_DIGITS: usize = 8;
 
+/// Beyond this degree, looking for powers of `1 - p` could take far longer than printing.
+const MOST_TO_FACTOR: usize = 1000;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Style {
     Brief,
@@ -102,7 +105,7 @@ impl Notation {
         let rest = rest.into_iter().map(|each| each / &content * sign).collect();
         let plain = Factored { sign, content, power, complements: 0, rest };
         let mut further = plain.clone();
-        while further.rest.take_complement() {
+        while plain.rest.degree() <= MOST_TO_FACTOR && further.rest.take_complement() {
             further.complements += 1;
         }
         let forms = [Some(plain), (further.complements > 0).then_some(further)];

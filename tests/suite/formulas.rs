@@ -478,6 +478,9 @@ fn what_cannot_fit_is_refused_early() {
     });
     assert_early(&["max_work"], |solver| solver.formulas(&symbolic::roulette(20_000)));
     assert_early(&["max_work"], |solver| solver.formulas(&symbolic::drift(70)));
+    let harmonic = Polynomial::from_coefficients((2..40_000).map(|below| Fraction::new(1, below)));
+    let wide = gauntlet(1, harmonic);
+    assert_early(&["max_memory"], |solver| solver.max_memory(30_000_000).formulas(&wide));
     let deep = gauntlet(100_000, Polynomial::p().complement());
     assert_early(&["max_work"], |solver| solver.max_work(1_000_000_000).formulas(&deep));
     let (toss, fair) = (symbolic::toss(), fraction("1/3"));
