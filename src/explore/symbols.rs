@@ -24,7 +24,7 @@ id_type! {
 pub(crate) struct Symbols {
     laws: States<Vec<Polynomial>>,
     /// For each state up to the last symbolic one, its law and where its targets start.
-    steps: Vec<Option<(LawId, usize)>>,
+    steps: Vec<Option<(LawId, u32)>>,
     targets: Vec<StateId>,
 }
 
@@ -41,7 +41,7 @@ impl Symbols {
     #[inline]
     pub(crate) fn step(&self, state: StateId) -> Option<(LawId, &[StateId])> {
         let (law, start) = (*self.steps.get(state.index())?)?;
-        Some((law, &self.targets[start..][..self.laws()[law].len()]))
+        Some((law, &self.targets[start as usize..][..self.laws()[law].len()]))
     }
 
     /// The law of these branches, which is checked when it is first met.
@@ -78,10 +78,13 @@ impl Symbols {
         targets: impl ExactSizeIterator<Item = StateId>,
         memory: &mut Held,
     ) -> Result<(), Error> {
+        let start = u32::try_from(self.targets.len()).map_err(|_| {
+            Error::question("the game has more symbolic branches than any limit admits")
+        })?;
         while self.steps.len() < state {
             memory.push(&mut self.steps, None)?;
         }
-        memory.push(&mut self.steps, Some((law, self.targets.len())))?;
+        memory.push(&mut self.steps, Some((law, start)))?;
         memory.reserve(&mut self.targets, targets.len())?;
         self.targets.extend(targets);
         Ok(())

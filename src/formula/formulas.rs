@@ -6,7 +6,8 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use super::quotient::{Formula, Setting};
-use super::sweep::{Question, sweep};
+use super::steps::Question;
+use super::sweep::sweep;
 use super::symbolic::Symbolic;
 use crate::answer::{self, Labels, Odds, Shares};
 use crate::chain::Chain;
@@ -79,8 +80,7 @@ impl<G: Game> Chain<G> {
     pub fn generating_functions(&self) -> Result<Formulas<G::Outcome>, Error> {
         let all = self.ask(|problem| {
             let (meter, setting) = (problem.meter, &Setting::new('z', problem.meter));
-            let reduced = |pair| Formula::reduced(pair, setting, meter);
-            let mut all = sweep(problem, &Symbols::new(), Question::Lengths, reduced)?;
+            let mut all = sweep(problem, &Symbols::new(), Question::Lengths)?;
             all.push(Formula::constant(&ZERO, setting));
             if problem.layout.may_never_end() {
                 let ended: Fraction = values(&all, &Fraction::one(), meter)?.iter().sum();

@@ -1,7 +1,9 @@
 //! Odds as formulas in one variable. `docs/algorithms.md` says why they are proved.
 
+mod arrivals;
 mod formulas;
 mod quotient;
+mod steps;
 mod sweep;
 mod symbolic;
 mod term;

@@ -109,6 +109,11 @@ impl Formula {
         Self::of(parts.map(|part| Whole::constant(part.clone())), setting)
     }
 
+    /// One minus this, which is in lowest terms as it stands.
+    pub(super) fn complement(&self) -> Self {
+        Self { numerator: &self.denominator - &self.numerator, ..self.clone() }
+    }
+
     fn of(pair: [Whole; 2], setting: &Setting) -> Self {
         let [numerator, denominator] = pair.map(Whole::into_polynomial);
         Self { numerator, denominator, setting: setting.clone() }

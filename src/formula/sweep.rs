@@ -4,225 +4,101 @@ use std::collections::BTreeMap;
 
 use dashu_int::{IBig, UBig};
 
+use super::arrivals::{Arrivals, Node};
+use super::quotient::{Formula, Setting};
+use super::steps::{Question, Steps, live_blocks};
 use super::term::{Factors, Term};
 use crate::error::Error;
 use crate::explore::Symbols;
 use crate::flow::Problem;
-use crate::graph::{Ending, Fate, START, StateId};
+use crate::graph::{START, StateId};
 use crate::index::{Id, numbered};
-use crate::limits::{Held, Stage, bytes_of};
+use crate::limits::{Held, Meter, Stage, bytes_of};
 use crate::linear::{Exit, Member, Outflow, SymbolicRow, solve_symbolic};
-use crate::number::Fraction;
-use crate::polynomial::{Polynomial, Whole};
+use crate::number::ZERO;
+use crate::polynomial::Whole;
 
 /// A loop of up to this many states is solved once for each way in, so that its work does not
 /// depend on how long the formulas are that enter it.
 const SMALL_LOOP: usize = 8;
 
-/// The terms that a state may gather before those with the same powers are added up.
-const FEW_TERMS: usize = 8;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Question {
-    /// The chance of each outcome, of a draw, and of endless play.
-    Odds,
-    /// The same, with the variable as a further factor in every step. Endless play gets 0.
-    Lengths,
-    /// The mean number of steps, in a game that surely ends.
-    MeanLength,
-}
-
-/// Where chance can go: a state, or after those, a part of the answer.
-type Node = usize;
-
-/// What has come to a node, not yet added up.
-#[derive(Clone, Default)]
-struct Arrived {
-    terms: Vec<Term>,
-    bytes: u64,
-    /// What they took when they were last compacted.
-    settled_bytes: u64,
-}
-
 struct Sweep<'a> {
-    problem: Problem<'a>,
-    symbols: &'a Symbols,
-    question: Question,
+    steps: Steps<'a>,
     factors: Factors<'a>,
-    laws: Vec<Vec<Term>>,
-    arrived: Vec<Arrived>,
-    arrived_bytes: u64,
-    memory: Held,
+    arrivals: Arrivals,
+    meter: &'a Meter,
 }
 
-/// Hands each part of the answer to `finish`, as a numerator and a denominator that may share factors.
-/// Some p must make every chance positive.
-pub(super) fn sweep<T>(
+/// A formula for each part of the answer. Some p must make every chance positive.
+pub(super) fn sweep(
     problem: Problem<'_>,
     symbols: &Symbols,
     question: Question,
-    mut finish: impl FnMut([Whole; 2]) -> Result<T, Error>,
-) -> Result<Vec<T>, Error> {
-    let Problem { graph, layout, meter } = problem;
+) -> Result<Vec<Formula>, Error> {
+    let Problem { graph, meter, .. } = problem;
     let stage = meter.enter(Stage::Solving, Some(graph.rows() as u64))?;
-    let parts = if question == Question::MeanLength { 1 } else { graph.outcomes() + 2 };
-    let mut memory = meter.memory();
-    let mut sweep = Sweep {
-        problem,
-        symbols,
-        question,
-        factors: Factors::new(meter),
-        laws: memory.room(symbols.laws().len())?,
-        arrived: memory.filled(graph.rows() + parts, Arrived::default())?,
-        arrived_bytes: 0,
-        memory: meter.memory(),
-    };
-    let blocks = layout.blocks().iter();
-    let blocks = blocks.filter(|block| layout.is_reached(block[0]) && layout.can_end(block[0]));
-    sweep.check_degree(blocks.clone())?;
-    for law in symbols.laws() {
-        memory.add(bytes_of::<Term>(law.len()))?;
-        let term = |chance: &Polynomial| {
-            let (whole, denominator) = chance.metered_whole(meter)?;
-            sweep.factors.term(whole, denominator)
-        };
-        let terms = law.iter().map(term).collect::<Result<_, _>>()?;
-        sweep.laws.push(terms);
+    let mut factors = Factors::new(meter);
+    let steps = Steps::new(problem, symbols, question, &mut factors)?;
+    let mut arrivals = Arrivals::new(steps.parts().end, meter)?;
+    if let Some(start) = steps.node(START) {
+        arrivals.give(start, Term::one(), &factors)?;
     }
-    if let Some(start) = sweep.node(START) {
-        sweep.give(start, Term::one())?;
-    }
-    let mut branches = Vec::new();
-    for block in blocks {
+    let mut sweep = Sweep { steps, factors, arrivals, meter };
+    for block in live_blocks(problem) {
         match *block {
-            [state] if graph.targets(state).all(|target| target != state) => {
-                let Some(mass) = sweep.take(state.index())? else { continue };
-                sweep.branches(state, &mut branches, |chance| mass.times(chance, meter))?;
-                branches.drain(..).try_for_each(|(node, share)| sweep.give(node, share))?;
-            }
+            [state] if graph.targets(state).all(|target| target != state) => sweep.pass(state)?,
             _ => sweep.pass_loop(block)?,
         }
-        sweep.memory.resize(sweep.arrived_bytes)?;
         stage.advance(block.len());
     }
-    let stage = meter.enter(Stage::Reducing, Some(parts as u64))?;
-    let part = |node| {
-        let pair = match sweep.take(node)? {
-            Some(term) => sweep.factors.expand(term)?,
-            None => [Whole::default(), Whole::constant(1)],
-        };
-        memory.add(3 * (pair[0].bytes() + pair[1].bytes()))?;
-        stage.advance(1);
-        finish(pair)
-    };
-    (graph.rows()..graph.rows() + parts).map(part).collect()
+    sweep.finish(question)
 }
 
 impl Sweep<'_> {
-    /// Refuses at once if the degrees along some play add up to a formula that cannot fit.
-    fn check_degree<'b>(&self, blocks: impl Iterator<Item = &'b [StateId]>) -> Result<(), Error> {
-        let Problem { graph, meter, .. } = self.problem;
-        let of_law = |law: &Vec<Polynomial>| law.iter().map(Polynomial::degree).max().unwrap_or(0);
-        let of_laws: Vec<usize> = self.symbols.laws().iter().map(of_law).collect();
-        let own = |&state: &StateId| self.symbols.step(state).map_or(0, |(law, _)| of_laws[law]);
-        let (mut before, mut highest) = (meter.memory().filled(graph.rows(), 0usize)?, 0);
-        for block in blocks.take_while(|_| !of_laws.is_empty()) {
-            let entering = block.iter().map(|&state| before[state]).max().unwrap_or(0);
-            let leaving = block.iter().map(own).fold(entering, usize::saturating_add);
-            for target in block.iter().flat_map(|&state| graph.targets(state)) {
-                before[target] = before[target].max(leaving);
-            }
-            highest = highest.max(leaving);
-        }
-        let advice = || format!("the formulas' degree may reach {highest}");
-        meter.hold(bytes_of::<[Fraction; 2]>(highest)).map(drop).map_err(|e| e.advising(advice))
-    }
-
-    /// `None` if what comes to this state counts for nothing.
-    #[inline]
-    fn node(&self, state: StateId) -> Option<Node> {
-        let Problem { graph, layout, .. } = self.problem;
-        let part = match (layout.fate(state), self.question) {
-            (Fate::MayEnd, _) => return Some(state.index()),
-            (_, Question::MeanLength) => return None,
-            (Fate::Ends, _) => match graph.ending(state)? {
-                Ending::Outcome(outcome) => outcome.index(),
-                Ending::Draw => graph.outcomes(),
-            },
-            (_, Question::Odds) => graph.outcomes() + 1,
-            (_, Question::Lengths) => return None,
-        };
-        Some(graph.rows() + part)
-    }
-
-    /// Lists where a state's step leads, each with what `share` makes of its chance.
-    #[inline]
-    fn branches(
-        &self,
-        state: StateId,
-        list: &mut Vec<(Node, Term)>,
-        share: impl Fn(&Term) -> Result<Term, Error>,
-    ) -> Result<(), Error> {
-        let Problem { graph, meter, .. } = self.problem;
-        let mut listed_bytes = 0;
-        let mut push = |node: Option<Node>, chance: &Term| {
-            let Some(node) = node else { return Ok(()) };
-            list.push((node, share(chance)?));
-            if list.len() > FEW_TERMS {
-                listed_bytes += list[list.len() - 1].1.bytes();
-                meter.hold(listed_bytes)?;
-            }
-            Ok::<_, Error>(())
-        };
-        if let Some((law, targets)) = self.symbols.step(state) {
-            for (&target, chance) in targets.iter().zip(&self.laws[law]) {
-                push(self.node(target), chance)?;
-            }
-        } else {
-            let shift = i64::from(self.question == Question::Lengths);
-            let mut chance = Term::new(Whole::default(), graph.total(state).into_parts().1, shift);
-            for (target, weight) in graph.weighted(state) {
-                chance.numerator = Whole::constant(weight.to_big());
-                push(self.node(target), &chance)?;
+    /// Brings each part to lowest terms.
+    fn finish(self, question: Question) -> Result<Vec<Formula>, Error> {
+        let Self { steps, factors, mut arrivals, meter } = self;
+        let setting = &Setting::new(if question == Question::Lengths { 'z' } else { 'p' }, meter);
+        let (mut memory, mut sums) = (meter.memory(), Vec::new());
+        let mut formulas = memory.filled(steps.parts().len(), Formula::constant(&ZERO, setting))?;
+        for (part, node) in steps.parts().enumerate() {
+            if let Some(sum) = arrivals.take(node, &factors)? {
+                memory.add(sum.bytes())?;
+                sums.push((part, sum));
             }
         }
-        // Each visit adds one step to the length.
-        if self.question == Question::MeanLength {
-            push(Some(graph.rows()), &Term::one())
-        } else {
-            Ok(())
+        // Of two chances, the longer is one minus the other, and needs no gcd.
+        sums.sort_by_key(|(_, sum)| sum.numerator.len());
+        let longer = if question == Question::Odds && sums.len() == 2 { sums.pop() } else { None };
+        let stage = meter.enter(Stage::Reducing, Some(sums.len() as u64))?;
+        for (part, sum) in sums {
+            let pair = factors.expand(sum)?;
+            memory.add(3 * (pair[0].bytes() + pair[1].bytes()))?;
+            formulas[part] = Formula::reduced(pair, setting, meter)?;
+            if let Some((other, _)) = longer {
+                formulas[other] = formulas[part].complement();
+            }
+            stage.advance(1);
         }
+        Ok(formulas)
     }
 
     #[inline]
-    fn give(&mut self, node: Node, term: Term) -> Result<(), Error> {
-        let (Arrived { terms, bytes, settled_bytes }, more) =
-            (&mut self.arrived[node], term.bytes());
-        (*bytes, self.arrived_bytes) = (*bytes + more, self.arrived_bytes + more);
-        terms.push(term);
-        if terms.len() > FEW_TERMS && *bytes > 2 * *settled_bytes {
-            self.factors.compact(terms)?;
-            *settled_bytes = terms.iter().map(Term::bytes).sum();
-            self.arrived_bytes = self.arrived_bytes + *settled_bytes - *bytes;
-            *bytes = *settled_bytes;
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn take(&mut self, node: Node) -> Result<Option<Term>, Error> {
-        let Arrived { terms, bytes, .. } = std::mem::take(&mut self.arrived[node]);
-        self.arrived_bytes -= bytes;
-        self.factors.sum(terms)
+    fn pass(&mut self, state: StateId) -> Result<(), Error> {
+        let Self { steps, factors, arrivals, meter } = self;
+        let Some(mass) = arrivals.take(state.index(), factors)? else { return Ok(()) };
+        steps.branches(state, |node, chance| {
+            arrivals.give(node, mass.times(chance, meter)?, factors)
+        })
     }
 
     fn pass_loop(&mut self, block: &[StateId]) -> Result<(), Error> {
-        let meter = self.problem.meter;
+        let meter = self.meter;
         let (mut memory, mut exits) = (meter.memory(), BTreeMap::new());
         let (mut rows, mut entries, mut masses) = (memory.room(block.len())?, vec![], vec![]);
         for (member, &state) in numbered::<Member, _>(block) {
             rows.push(self.row(state, block, &mut exits, &mut memory)?);
-            if let Some(mass) = self.take(state.index())? {
+            if let Some(mass) = self.arrivals.take(state.index(), &self.factors)? {
                 memory.add(mass.bytes())?;
                 entries.push(member);
                 masses.push(mass);
@@ -243,8 +119,8 @@ impl Sweep<'_> {
             for (&node, &exit) in &exits {
                 let mut numerator = std::mem::take(&mut numerators[exit]);
                 let shift = numerator.take_power() as i64;
-                self.give(node, common.times(&Term::new(numerator, UBig::ONE, shift), meter)?)?;
-                self.memory.resize(self.arrived_bytes)?;
+                let share = common.times(&Term::new(numerator, UBig::ONE, shift), meter)?;
+                self.arrivals.give(node, share, &self.factors)?;
             }
         }
         Ok(())
@@ -258,9 +134,12 @@ impl Sweep<'_> {
         exits: &mut BTreeMap<Node, Exit>,
         memory: &mut Held,
     ) -> Result<SymbolicRow, Error> {
-        let meter = self.problem.meter;
+        let meter = self.meter;
         let mut branches = Vec::new();
-        self.branches(state, &mut branches, |chance| Ok(chance.clone()))?;
+        self.steps.branches(state, |node, chance| {
+            branches.push((node, chance.clone()));
+            Ok(())
+        })?;
         branches.sort_by_key(|&(node, _)| node);
         let (nodes, mut chances): (Vec<_>, Vec<_>) = branches.into_iter().unzip();
         chances.push(Term::one());

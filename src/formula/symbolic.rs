@@ -2,8 +2,9 @@
 
 use num_traits::{Signed, Zero};
 
-use super::quotient::{Formula, Setting};
-use super::sweep::{Question, sweep};
+use super::quotient::Formula;
+use super::steps::Question;
+use super::sweep::sweep;
 use crate::answer::Odds;
 use crate::chain::odds_of;
 use crate::error::Error;
@@ -43,8 +44,7 @@ impl Symbolic {
     pub(super) fn ask(&self, question: Question, meter: &Meter) -> Result<Vec<Formula>, Error> {
         let _own_memory = meter.hold(self.bytes)?;
         let problem = Problem { graph: &self.graph, layout: &self.layout, meter };
-        let setting = Setting::new('p', meter);
-        sweep(problem, &self.symbols, question, |pair| Formula::reduced(pair, &setting, meter))
+        sweep(problem, &self.symbols, question)
     }
 
     /// The odds at a p that cuts some branch off, by solving the game that is left. `None` if it

@@ -50,10 +50,15 @@ impl Term {
         } else {
             merged(&self.powers, &other.powers, |a, b| a + b)
         };
-        meter.spend(40 + 4 * powers.len() as u64)?;
+        meter.spend(100 + 4 * powers.len() as u64)?;
+        let denominator = if other.denominator.is_one() {
+            self.denominator.clone()
+        } else {
+            times(&self.denominator, &other.denominator, meter)?
+        };
         Ok(Self {
             numerator: self.numerator.times(&other.numerator, meter)?,
-            denominator: times(&self.denominator, &other.denominator, meter)?,
+            denominator,
             shift: self.shift + other.shift,
             powers,
         })
@@ -214,8 +219,9 @@ impl<'m> Factors<'m> {
         result
     }
 
-    /// As in Horner's rule, the highest powers come first, so that each is multiplied out only once.
-    pub(super) fn sum(&self, mut terms: Vec<Term>) -> Result<Option<Term>, Error> {
+    /// Empties the list. As in Horner's rule, the highest powers come first, so that each is multiplied out only once.
+    #[inline]
+    pub(super) fn sum(&self, terms: &mut Vec<Term>) -> Result<Option<Term>, Error> {
         if let [sum, more] = &mut terms[..] {
             self.add(sum, more)?;
             terms.truncate(1);
@@ -223,7 +229,7 @@ impl<'m> Factors<'m> {
         if terms.len() < 2 {
             return Ok(terms.pop());
         }
-        self.compact(&mut terms)?;
+        self.compact(terms)?;
         terms.reverse();
         let Some(mut sum) = terms.pop() else { return Ok(None) };
         while let Some(mut more) = terms.pop() {

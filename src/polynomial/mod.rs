@@ -172,7 +172,7 @@ fn sum(a: &Polynomial, b: &Polynomial) -> Polynomial {
 }
 
 fn difference(a: &Polynomial, b: &Polynomial) -> Polynomial {
-    a.zip_with(b, |a, b| a - b)
+    a.zip_with(b, |a, b| if b.is_zero() { a.clone() } else { a - b })
 }
 
 fn product(a: &Polynomial, b: &Polynomial) -> Polynomial {

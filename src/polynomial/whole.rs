@@ -145,6 +145,7 @@ impl Whole {
     #[inline]
     pub(crate) fn times(&self, other: &Self, meter: &Meter) -> Result<Self, Error> {
         match (&**self, &**other) {
+            ([a], [b]) if b.is_one() => Ok(Self(SmallVec::from_buf([a.clone()]))),
             ([a], [b]) => times(a, b, meter).map(Self::constant),
             _ => self.long_product(other, meter),
         }

@@ -77,20 +77,20 @@ impl Game for AnyStrength<'_> {
     }
 
     fn step(&self, position: &Position) -> Step<Position, usize> {
-        let seating = &self.relay.seating;
-        let [first, second, ..] = seating.seats(position)[..] else {
-            let is_over = self.relay.champion(position).is_some();
-            return if is_over { self.relay.step(position) } else { self.lot() };
-        };
-        match (
-            self.chances([first, second].map(|seat| seating.read(seat).0)),
-            seating.front(position),
-        ) {
-            (None, _) => self.relay.step(position),
-            (Some([wins, loses, draws]), Some(front)) if draws.is_zero() => {
-                let [won, lost] = seating.after_either_win(front, self.relay.is_ordered());
-                Step::symbolic([(wins.clone(), won), (loses.clone(), lost)])
+        let relay = self.relay;
+        if let Some(front) = relay.seating.front(position).filter(|front| front.playing[1] != 0) {
+            match self.chances(front.playing.map(|seat| relay.seating.read(seat).0)) {
+                None => return relay.step(position),
+                Some([wins, loses, draws]) if draws.is_zero() => {
+                    let [won, lost] = relay.seating.after_either_win(front, relay.is_ordered());
+                    return Step::symbolic([(wins.clone(), won), (loses.clone(), lost)]);
+                }
+                Some(_) => {}
             }
+        }
+        match relay.seating.seats(position).len() {
+            0 => self.lot(),
+            1 => relay.step(position),
             _ => Step::symbolic(self.branches(position)),
         }
     }

@@ -1,0 +1,132 @@
+//! A game's steps as a question sees them: where each leads, and with which term.
+
+use super::arrivals::Node;
+use super::term::{Factors, Term};
+use crate::error::Error;
+use crate::explore::Symbols;
+use crate::flow::Problem;
+use crate::graph::{Ending, Fate, StateId};
+use crate::index::Id;
+use crate::limits::{Held, bytes_of};
+use crate::number::Fraction;
+use crate::polynomial::{Polynomial, Whole};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Question {
+    /// The chance of each outcome, of a draw, and of endless play.
+    Odds,
+    /// The same, with the variable as a further factor in every step. Endless play gets 0.
+    Lengths,
+    /// The mean number of steps, in a game that surely ends.
+    MeanLength,
+}
+
+pub(super) struct Steps<'a> {
+    problem: Problem<'a>,
+    symbols: &'a Symbols,
+    question: Question,
+    laws: Vec<Vec<Term>>,
+    _memory: Held,
+}
+
+impl<'a> Steps<'a> {
+    pub(super) fn new(
+        problem: Problem<'a>,
+        symbols: &'a Symbols,
+        question: Question,
+        factors: &mut Factors,
+    ) -> Result<Self, Error> {
+        check_degree(problem, symbols)?;
+        let mut memory = problem.meter.memory();
+        let mut laws = memory.room(symbols.laws().len())?;
+        for law in symbols.laws() {
+            let mut terms = memory.room(law.len())?;
+            for chance in law {
+                let (whole, denominator) = chance.metered_whole(problem.meter)?;
+                terms.push(factors.term(whole, denominator)?);
+            }
+            laws.push(terms);
+        }
+        Ok(Self { problem, symbols, question, laws, _memory: memory })
+    }
+
+    /// The nodes that are parts of the answer.
+    pub(super) fn parts(&self) -> std::ops::Range<Node> {
+        let graph = self.problem.graph;
+        let count = if self.question == Question::MeanLength { 1 } else { graph.outcomes() + 2 };
+        graph.rows()..graph.rows() + count
+    }
+
+    /// `None` if what comes to this state counts for nothing.
+    #[inline]
+    pub(super) fn node(&self, state: StateId) -> Option<Node> {
+        let Problem { graph, layout, .. } = self.problem;
+        let part = match (layout.fate(state), self.question) {
+            (Fate::MayEnd, _) => return Some(state.index()),
+            (_, Question::MeanLength) => return None,
+            (Fate::Ends, _) => match graph.ending(state)? {
+                Ending::Outcome(outcome) => outcome.index(),
+                Ending::Draw => graph.outcomes(),
+            },
+            (_, Question::Odds) => graph.outcomes() + 1,
+            (_, Question::Lengths) => return None,
+        };
+        Some(graph.rows() + part)
+    }
+
+    /// Calls `visit` with each node that a state's step leads to, and its chance.
+    #[inline]
+    pub(super) fn branches(
+        &self,
+        state: StateId,
+        mut visit: impl FnMut(Node, &Term) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let graph = self.problem.graph;
+        if self.question == Question::MeanLength {
+            // Each visit adds one step to the length.
+            visit(graph.rows(), &Term::one())?;
+        }
+        let mut visit =
+            |target, chance: &Term| self.node(target).map_or(Ok(()), |node| visit(node, chance));
+        if let Some((law, targets)) = self.symbols.step(state) {
+            let mut branches = targets.iter().zip(&self.laws[law]);
+            return branches.try_for_each(|(&target, chance)| visit(target, chance));
+        }
+        let shift = i64::from(self.question == Question::Lengths);
+        let mut chance = Term::new(Whole::default(), graph.total(state).into_parts().1, shift);
+        graph.weighted(state).try_for_each(|(target, weight)| {
+            chance.numerator = Whole::constant(weight.to_big());
+            visit(target, &chance)
+        })
+    }
+}
+
+/// The blocks that the start reaches and from which the game can end, in order.
+pub(super) fn live_blocks(problem: Problem<'_>) -> impl Iterator<Item = &[StateId]> {
+    let layout = problem.layout;
+    layout.blocks().iter().filter(|block| layout.is_reached(block[0]) && layout.can_end(block[0]))
+}
+
+/// Refuses at once if the degrees along some play add up to a formula that cannot fit.
+fn check_degree(problem: Problem<'_>, symbols: &Symbols) -> Result<(), Error> {
+    let Problem { graph, meter, .. } = problem;
+    let fits = |degree| meter.hold(bytes_of::<[Fraction; 2]>(degree)).map(drop);
+    let of_law = |law: &Vec<Polynomial>| law.iter().map(Polynomial::degree).max().unwrap_or(0);
+    let of_laws: Vec<usize> = symbols.laws().iter().map(of_law).collect();
+    if fits(of_laws.iter().max().map_or(0, |most| most.saturating_mul(graph.rows()))).is_ok() {
+        return Ok(());
+    }
+    let own = |&state: &StateId| symbols.step(state).map_or(0, |(law, _)| of_laws[law]);
+    let mut memory = meter.memory();
+    let (mut before, mut highest) = (memory.filled(graph.rows(), 0usize)?, 0);
+    for block in live_blocks(problem) {
+        let entering = block.iter().map(|&state| before[state]).max().unwrap_or(0);
+        let leaving = block.iter().map(own).fold(entering, usize::saturating_add);
+        for target in block.iter().flat_map(|&state| graph.targets(state)) {
+            before[target] = before[target].max(leaving);
+        }
+        highest = highest.max(leaving);
+    }
+    fits(highest)
+        .map_err(|error| error.advising(|| format!("the formulas' degree may reach {highest}")))
+}
