@@ -11,15 +11,22 @@ use crate::linear::lift::primes::{Primes, pack, unpack};
 /// Four points' values, each modulo two primes and in Montgomery's form.
 pub(super) type Four = Chunk<u64>;
 
+/// Whether neither prime divides it.
+#[inline(always)]
+pub(super) fn is_unit(value: u64) -> bool {
+    !unpack(value).contains(&0)
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Lanes<V> {
-    pub(super) vectors: V,
+    vectors: V,
     pub(super) field: Primes,
     pub(super) one: u64,
 }
 
 impl<V: Vectors> Lanes<V> {
-    pub(super) fn new(field: Primes, vectors: V) -> Self {
+    #[inline(always)]
+    pub(super) fn new(vectors: V, field: Primes) -> Self {
         Self { vectors, field, one: field.one() }
     }
 
@@ -45,8 +52,17 @@ impl<V: Vectors> Lanes<V> {
 
     #[inline(always)]
     pub(super) fn times(self, a: &Four, b: &Four) -> Four {
-        self.field
-            .reduce(self.vectors, Primes::multiply_add(self.vectors, Default::default(), *a, *b))
+        self.sum([(a, b)])
+    }
+
+    /// The sum of no more than [`MOST_TERMS`] products.
+    #[inline(always)]
+    pub(super) fn sum<'a>(self, pairs: impl IntoIterator<Item = (&'a Four, &'a Four)>) -> Four {
+        let mut sums = Default::default();
+        for (a, b) in pairs {
+            sums = Primes::multiply_add(self.vectors, sums, *a, *b);
+        }
+        self.field.reduce(self.vectors, sums)
     }
 
     #[inline(always)]
@@ -61,11 +77,7 @@ impl<V: Vectors> Lanes<V> {
     pub(super) fn dot(self, a: &[Four], b: &[Four]) -> u64 {
         let mut total = Four::default();
         for (a, b) in a.chunks(MOST_TERMS).zip(b.chunks(MOST_TERMS)) {
-            let mut sums = Default::default();
-            for (a, b) in a.iter().zip(b) {
-                sums = Primes::multiply_add(self.vectors, sums, *a, *b);
-            }
-            total = self.plus(total, &self.field.reduce(self.vectors, sums));
+            total = self.plus(total, &self.sum(a.iter().zip(b)));
         }
         total.into_iter().fold(0, |sum, lane| self.field.add(sum, lane))
     }
@@ -99,10 +111,4 @@ impl<V: Vectors> Lanes<V> {
         }
         true
     }
-}
-
-/// Whether neither prime divides it.
-#[inline(always)]
-pub(super) fn is_unit(value: u64) -> bool {
-    !unpack(value).contains(&0)
 }

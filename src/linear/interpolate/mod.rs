@@ -12,11 +12,10 @@ mod tests;
 use dashu_int::{IBig, UBig};
 
 use lanes::Lanes;
-
-use super::factor::with_vectors;
 use program::Program;
 
 use super::block::{Exit, Member};
+use super::factor::with_vectors;
 use super::lift::primes::{Prime, Primes, unpack};
 use crate::error::Error;
 use crate::limits::{Meter, Stage, bytes_of};
@@ -64,7 +63,7 @@ pub(crate) fn solve_symbolic(
             .saturating_mul(exits as u64 + 1)
             .saturating_mul(cost::bytes(bits as u64 / 64 + 2) + bytes_of::<u64>(PAIRS_AT_ONCE)),
     )?;
-    let pairs = bits.div_ceil(PAIR_BITS) as u64;
+    let pairs = (bits / (PAIR_BITS - 1) + 1) as u64;
     let interpolating = lagrange::work(points, exits + 1).saturating_mul(pairs);
     meter.foresee(interpolating)?;
     let passes = pairs.saturating_mul(points as u64);
@@ -129,10 +128,10 @@ fn image(
     meter: &Meter,
 ) -> Result<Option<Vec<u64>>, Error> {
     with_vectors!(|vectors| {
-        let lanes = Lanes::new(primes, vectors);
-        match program.sample(points, lanes, meter) {
-            Ok(Some(samples)) => lagrange::coefficients(samples, lanes, meter).map(Some),
-            failed => failed.map(|_| None),
+        let lanes = Lanes::new(vectors, primes);
+        match program.sample(points, lanes, meter)? {
+            Some(samples) => lagrange::coefficients(samples, lanes, meter).map(Some),
+            None => Ok(None),
         }
     })
 }

@@ -15,7 +15,7 @@ use crate::index::{Id, MAX_IDS, id_type};
 use crate::limits::{Held, Meter, Stage, bytes_of};
 use crate::linear::block::{Block, Member, Oriented, Side};
 use crate::linear::factor::{Field, LANES, MOST_TERMS, Vectors};
-use crate::linear::lift::primes::{Primes, pack};
+use crate::linear::lift::primes::pack;
 use crate::linear::order;
 use crate::number::Weight;
 use crate::polynomial::Whole;
@@ -27,7 +27,7 @@ id_type! {
 
 /// The chunks of points that are run together: enough to share a pivot's inversion, but few enough
 /// that all the results together stay near the processor.
-const CHUNKS: std::ops::RangeInclusive<usize> = 4..=32;
+const CHUNKS: std::ops::RangeInclusive<usize> = 4..=64;
 const CHUNKS_IN_CACHE: usize = 1 << 17;
 
 enum Operation<'a> {
@@ -156,7 +156,8 @@ impl<'a> Program<'a> {
             return Ok(slot);
         }
         self.memory.add(bytes_of::<(&Whole, bool, Slot)>(3))?;
-        let slot = self.push(Operation::Entry(entry, negated), 2 * entry.len() as u64, meter)?;
+        let work = entry.len() as u64 + entry.bytes() / 64;
+        let slot = self.push(Operation::Entry(entry, negated), work, meter)?;
         self.entries.insert((entry, negated), slot);
         Ok(slot)
     }
@@ -257,20 +258,18 @@ impl<'a> Program<'a> {
                     }
                 }
                 Operation::Sum(count) => {
-                    own.fill(Four::default());
-                    for group in products[..count].chunks(MOST_TERMS) {
-                        for (chunk, value) in own.iter_mut().enumerate() {
-                            let mut sums = Default::default();
-                            for pair in group {
-                                let [a, b] = pair.map(|slot| slot.index() * chunks + chunk);
-                                sums = Primes::multiply_add(
-                                    lanes.vectors,
-                                    sums,
-                                    earlier[a],
-                                    earlier[b],
-                                );
+                    if let [[a, b]] = products[..count] {
+                        for (value, (a, b)) in own.iter_mut().zip(of(a).iter().zip(of(b))) {
+                            *value = lanes.times(a, b);
+                        }
+                    } else {
+                        own.fill(Four::default());
+                        for group in products[..count].chunks(MOST_TERMS) {
+                            for (chunk, value) in own.iter_mut().enumerate() {
+                                let at = |slot: Slot| &earlier[slot.index() * chunks + chunk];
+                                let sum = lanes.sum(group.iter().map(|&[a, b]| (at(a), at(b))));
+                                *value = lanes.plus(sum, value);
                             }
-                            *value = lanes.plus(lanes.field.reduce(lanes.vectors, sums), value);
                         }
                     }
                     products = &products[count..];
