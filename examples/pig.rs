@@ -12,7 +12,7 @@ const USAGE: &str = "\
 usage: pig [GOAL] [--at MINE,THEIRS,TURN] [--exact]
 
 Players take turns to roll a die as often as they dare. A 1 loses the turn's points, and holding
-banks them. The first to reach GOAL (50, or 100 in the usual game) wins.
+banks them. The first to reach GOAL (100 by default) wins.
 
   --at 41,49,22   advice for this score, the rival's score and this turn's points
   --exact         the value as a fraction too";
@@ -64,7 +64,7 @@ fn main() -> ExitCode {
         let words = arguments
             .read(&mut [("at", Setting::Value(&mut at)), ("exact", Setting::Flag(&mut exact))])?;
         let goal = match &words[..] {
-            [] => 50,
+            [] => 100,
             [goal] => whole_number(goal)?,
             _ => return Err("give one goal at most; see --help".into()),
         };
