@@ -98,9 +98,7 @@ impl<G: Game> Policy<G> {
         let (unit, reached) =
             (precision.unit_over(stakes.scale()), play.reach([START], &mut memory, &meter)?);
         let scores = play.scores(&reached).filter(|_| matches!(stakes, Stakes::Scores { .. }));
-        let score = |amount: &_| {
-            Fraction::from_parts(dashu_int::IBig::clone(amount), stakes.scale().clone())
-        };
+        let score = |amount| Fraction::from_parts(amount, stakes.scale().clone());
         let range = scores.clone().min().map(score).zip(scores.max().map(score));
         if let Some((sure, _)) = range.clone().filter(|(least, most)| least == most) {
             return Ok(Interval::exactly(sure, digits));
@@ -145,9 +143,12 @@ impl<G: Game> Policy<G> {
                     Verdict::Tied(value)
                 });
             }
-            let worth = enclosure.worth(contest, Some(option))?;
-            let loss = (enclosure.value(state) - &worth)
-                * contest.aim(contest.options.chooser(state)) as i8;
+            let (lead, total) = enclosure.lead(contest, state, Some(option))?;
+            let lead = lead / total;
+            let (worth, loss) = (
+                enclosure.value(state) + &lead,
+                -lead * contest.aim(contest.options.chooser(state)) as i8,
+            );
             Ok(Verdict::Worse { value: interval(&worth)?, loss: interval(&loss)? })
         };
         let (player, names) = self.board.names(state);

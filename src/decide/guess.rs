@@ -19,7 +19,7 @@ const NOISE: f64 = 1e-13;
 const SETTLED: f64 = 1e-10;
 
 /// A value that is not 0 is kept from underflow, so that a slim chance still beats none.
-const TINY: f64 = 1e-280;
+const TINY: f64 = 1e-150;
 
 /// The most sweeps that keep the policy, between two that go through every option.
 const MOST_CHEAP_SWEEPS: usize = 16;
@@ -134,26 +134,31 @@ impl Sweeper {
         state: StateId,
         option: OptionId,
     ) -> Result<(), Error> {
-        let rows = &contest.options.rows;
-        let leaving =
-            if rows.row(option).is_empty() { 1.into() } else { rows.sum(option, |to| to != state) };
-        let (first, mut constant) = (self.terms.len() as u32, 0.0);
-        if !leaving.is_zero() {
-            let each = Scaled::from(1.0).over(&leaving);
-            constant = each.times(&contest.gain(Some(option))).shifted(self.shift).to_f64();
-            for (target, weight) in rows.weighted(option).filter(|&(target, _)| target != state) {
-                let chance = each.times(weight).to_f64().max(TINY);
-                if self.is_inside[target] {
-                    self.memory.push(&mut self.terms, (target, chance))?;
-                } else {
-                    constant += afloat(chance * self.values[target], self.values[target]);
-                }
+        let (rows, first) = (&contest.options.rows, self.terms.len());
+        let shift = -(rows.total(option).bits().saturating_sub(64) as i64);
+        let gain = Scaled::from(&contest.gain(Some(option))).shifted(shift + self.shift);
+        let (mut constant, mut leaving) = (gain.to_f64(), f64::from(rows.row(option).is_empty()));
+        self.memory.reserve(&mut self.terms, rows.row(option).len())?;
+        for (target, weight) in rows.weighted(option) {
+            let weight = Scaled::from(weight).shifted(shift).to_f64().max(TINY);
+            if target == state {
+                continue;
+            } else if self.is_inside[target] {
+                self.terms.push((target, weight));
+            } else {
+                constant += weight * self.values[target];
             }
-        } else if contest.must_end() {
+            leaving += weight;
+        }
+        if leaving == 0.0 && contest.must_end() {
             return Ok(());
         }
-        self.memory
-            .push(&mut self.rows, Row { option, terms: first..self.terms.len() as u32, constant })
+        let each = 1.0 / leaving.max(TINY);
+        for (_, weight) in &mut self.terms[first..] {
+            *weight *= each;
+        }
+        let terms = first as u32..self.terms.len() as u32;
+        self.memory.push(&mut self.rows, Row { option, terms, constant: constant * each })
     }
 
     /// Whether the values have settled. A member switches only for a gain, so that it does not take
@@ -175,14 +180,9 @@ impl Sweeper {
                 }
             }
             is_settled &= (best - values[member.state]).abs() <= SETTLED * best.abs();
-            values[member.state] = afloat(best, best);
+            values[member.state] =
+                if best == 0.0 { 0.0 } else { best.abs().max(TINY).copysign(best) };
         }
         is_settled
     }
-}
-
-/// The number, or [`TINY`] with the sign of `like` if it is smaller and `like` is not 0.
-#[inline]
-fn afloat(number: f64, like: f64) -> f64 {
-    if number.abs() < TINY && like != 0.0 { TINY.copysign(like) } else { number }
 }

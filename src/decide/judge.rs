@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use dashu_int::IBig;
+use dashu_int::ops::UnsignedAbs;
 
 use super::contest::Contest;
 use super::play::{Enclosure, Play};
@@ -117,11 +118,10 @@ impl Judge<'_> {
         enclosure: &Enclosure,
         found: &mut Findings,
     ) -> Result<(), Error> {
-        let (least, error) = (-IBig::from(enclosure.error), IBig::from(enclosure.error));
         for rival in rivals {
-            let lead = enclosure.worth(self.contest, rival.option)? - enclosure.value(rival.state);
-            if lead > error || lead < least {
-                found.note(rival, &lead, || Scaled::from(&lead))?;
+            let (lead, total) = enclosure.lead(self.contest, rival.state, rival.option)?;
+            if (&lead).unsigned_abs() > (&total).unsigned_abs() * enclosure.error {
+                found.note(rival, &lead, || Scaled::from(&lead).over(&total))?;
             } else {
                 found.memory.push(&mut found.doubts, rival)?;
             }

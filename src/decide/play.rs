@@ -6,17 +6,22 @@ use super::contest::Contest;
 use super::scope::Scope;
 use crate::error::Error;
 use crate::flow::{self, Network, Outlet, Problem, Tally};
-use crate::graph::{Ending, Fate, Graph, Layout, OptionId, StateId};
+use crate::graph::{Ending, Fate, Graph, Layout, Matrix, OptionId, StateId};
 use crate::index::Id;
 use crate::limits::{Held, Meter};
 use crate::linear::{Column, Value};
 use crate::number::{Fraction, cost, dot};
 
+/// The tallies of a pass.
+const SPENT: usize = 0;
+const GAINED: usize = 1;
+
 /// Values here are in amounts: times the stakes' scale.
 pub(crate) struct Play {
     /// It has the contest's extra state too.
     pub(super) graph: Graph,
-    pub(super) gains: Vec<IBig>,
+    /// A state that gains has one edge here.
+    gains: Matrix<StateId, Tally>,
     layout: Layout,
     memory: Held,
 }
@@ -39,25 +44,29 @@ impl Play {
         let (Contest { options, meter, .. }, mut memory) = (contest, contest.meter.memory());
         let edges = policy.iter().map(|&option| options.rows.row(option).len().max(1)).sum();
         let mut graph = Graph::with_room(policy.len() + 1, edges, &mut memory)?;
-        let mut gains = memory.room(policy.len() + 1)?;
+        let mut gains = Matrix::with_room(policy.len() + 1, 0, &mut memory)?;
         for (state, &option) in options.state_ids().zip(policy) {
             meter.spend(10 + 4 * options.rows.row(option).len() as u64)?;
             let taken = scope.flaw(state).is_none().then_some(option);
             graph.push_reduced(contest.edges(taken), &mut memory)?;
             let gain = contest.gain(taken);
-            if cost::words(&gain) > 2 {
-                memory.add(cost::bytes_of_number(&gain))?;
-            }
-            gains.push(gain);
+            gains.push_row(
+                (!gain.is_zero()).then(|| (Tally::new(GAINED), (&gain).into())),
+                &mut memory,
+            )?;
         }
         graph.push_ending(Ending::Draw, &mut memory)?;
-        gains.push(IBig::ZERO);
+        gains.close_row(&mut memory)?;
         let layout = Layout::new(&graph, graph.rows(), &mut memory, meter)?;
         Ok(Self { graph, gains, layout, memory })
     }
 
     pub(super) fn bytes(&self) -> u64 {
         self.memory.bytes()
+    }
+
+    pub(super) fn gain(&self, state: StateId) -> IBig {
+        self.gains.total(state)
     }
 
     pub(super) fn traps(&self) -> impl Iterator<Item = &[StateId]> {
@@ -91,10 +100,7 @@ impl Play {
     }
 
     /// The scores that a play can have, if it visits just these states and is played for scores.
-    pub(crate) fn scores<'a>(
-        &'a self,
-        reached: &'a [bool],
-    ) -> impl Iterator<Item = &'a IBig> + Clone {
+    pub(crate) fn scores<'a>(&'a self, reached: &'a [bool]) -> impl Iterator<Item = IBig> + Clone {
         let is_last = move |&state: &StateId| match self.layout.fate(state) {
             Fate::MayEnd => {
                 self.graph.targets(state).all(|target| self.layout.fate(target) == Fate::Ends)
@@ -106,7 +112,7 @@ impl Play {
             .ids()
             .filter(|&state| reached[state])
             .filter(is_last)
-            .map(|state| &self.gains[state])
+            .map(|state| self.gain(state))
     }
 
     /// The [`error`](Enclosure::error) of every enclosure.
@@ -141,26 +147,24 @@ impl Play {
 
     /// One exact value, by a forward pass, which keeps far fewer long numbers than [`values`](Self::values).
     pub(crate) fn value(&self, state: StateId, meter: &Meter) -> Result<Fraction, Error> {
-        self.pass(meter, |network| Ok(flow::tallies(network, state)?.swap_remove(1)))
+        self.pass(meter, |network| Ok(flow::tallies(network, state)?.swap_remove(GAINED)))
     }
 
     fn problem<'a>(&'a self, meter: &'a Meter) -> Problem<'a> {
         Problem { graph: &self.graph, layout: &self.layout, meter }
     }
 
-    /// The network's first tally takes the mass that is spent, and its second the gains.
     fn pass<T>(
         &self,
         meter: &Meter,
         pass: impl FnOnce(&Network<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let [spent, gained] = [0, 1].map(Tally::new);
-        let taps = |state: StateId, _, taps: &mut Vec<_>| {
-            if !self.gains[state].is_zero() {
-                taps.push((Outlet::Tally(gained), self.gains[state].clone()));
+        let taps = |state, _, taps: &mut Vec<_>| {
+            for (tally, gain) in self.gains.weighted(state) {
+                taps.push((Outlet::Tally(tally), gain.to_big()));
             }
         };
-        let rest = |state| self.is_spent(state).then_some(spent);
+        let rest = |state| self.is_spent(state).then_some(Tally::new(SPENT));
         pass(&Network::new(self.problem(meter), 2, rest)?.with_taps(&taps))
     }
 }
@@ -174,18 +178,22 @@ impl Enclosure {
         &self.values[state]
     }
 
-    /// What an option is worth if it is taken once, and the policy is followed from then on.
+    /// What an option is worth above its state's value, if it is taken once and the policy is followed
+    /// from then on. This gives that times the option's total weight, and the total.
     #[inline]
-    pub(crate) fn worth(
+    pub(crate) fn lead(
         &self,
         contest: Contest<'_>,
+        state: StateId,
         option: Option<OptionId>,
-    ) -> Result<IBig, Error> {
-        let (gain, edges) = (contest.gain(option), contest.edges(option));
-        let words =
-            edges.clone().map(|(_, weight)| weight.words()).sum::<u64>() + cost::words(&gain);
+    ) -> Result<(IBig, IBig), Error> {
+        let (gain, total, edges) =
+            (contest.gain(option), contest.total(option), contest.edges(option));
+        let words = edges.clone().count() as u64 * cost::words(&total) + cost::words(&gain);
         contest.meter.spend(cost::product(2 * words, cost::words(&self.unit)))?;
-        let onward = edges.map(|(target, weight)| (weight, &self.values[target]));
-        Ok(dot(onward.chain([((&gain).into(), &self.unit)])) / contest.total(option))
+        let (onward, less) =
+            (edges.map(|(target, weight)| (weight, &self.values[target])), -&total);
+        let own = [((&gain).into(), &self.unit), ((&less).into(), &self.values[state])];
+        Ok((dot(onward.chain(own)), total))
     }
 }

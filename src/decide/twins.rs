@@ -34,7 +34,7 @@ impl<'a> Twins<'a> {
             let mut onward = graph.onward(state);
             match (onward.next(), onward.next()) {
                 _ if play.is_spent(state) => contest.over(),
-                (Some((only, _)), None) if play.gains[state].is_zero() => only,
+                (Some((only, _)), None) if play.gain(state).is_zero() => only,
                 _ => state,
             }
         };
@@ -57,7 +57,7 @@ impl<'a> Twins<'a> {
         let (Self { contest, play, .. }, leader) = (self, self.leaders[state]);
         let rival = self.balance(leader, contest.gain(option), contest.edges(option))?;
         let Some((_, first)) = rival.terms.first() else { return Ok(rival.gain.is_zero()) };
-        let own = self.balance(leader, play.gains[leader].clone(), play.graph.weighted(leader))?;
+        let own = self.balance(leader, play.gain(leader), play.graph.weighted(leader))?;
         let in_ratio = |of_rival, of_own| of_rival * &own.terms[0].1 == of_own * first;
         let mut pairs = rival.terms.iter().zip(&own.terms);
         Ok(rival.terms.len() == own.terms.len()

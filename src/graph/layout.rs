@@ -1,7 +1,5 @@
 //! Where play can go from each state, and the order in which to solve the states.
 
-use std::cmp::Reverse;
-
 use super::components::{Groups, components};
 use super::rows::{Graph, StateId};
 use crate::error::Error;
@@ -87,12 +85,27 @@ impl Layout {
             match fate {
                 Fate::Ends => {}
                 Fate::Trapped => self.traps.push(members, memory)?,
-                Fate::MayEnd | Fate::Doomed => left.push((Reverse(below), number as u32)),
+                Fate::MayEnd | Fate::Doomed => left.push((below, number as u32)),
             }
         }
-        left.sort_unstable();
-        left.into_iter()
-            .try_for_each(|(_, number)| self.blocks.push(found.get(number as usize), memory))
+        // A counting sort, the highest first.
+        let highest = left.iter().map(|&(below, _)| below).max().unwrap_or(0);
+        let mut places = scratch.filled(highest as usize + 2, 0u32)?;
+        for &(below, _) in &left {
+            places[(highest - below) as usize + 1] += 1;
+        }
+        for depth in 1..places.len() {
+            places[depth] += places[depth - 1];
+        }
+        let mut sorted = scratch.filled(left.len(), 0u32)?;
+        for (below, number) in left {
+            let place = &mut places[(highest - below) as usize];
+            sorted[*place as usize] = number;
+            *place += 1;
+        }
+        sorted
+            .into_iter()
+            .try_for_each(|number| self.blocks.push(found.get(number as usize), memory))
     }
 
     #[inline]

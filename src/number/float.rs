@@ -49,12 +49,6 @@ impl Scaled {
         Self { mantissa: self.mantissa / mantissa, exponent: self.exponent - exponent }
     }
 
-    #[inline]
-    pub(crate) fn times(self, factor: impl Into<Self>) -> Self {
-        let Self { mantissa, exponent } = factor.into();
-        Self { mantissa: self.mantissa * mantissa, exponent: self.exponent + exponent }
-    }
-
     /// The logarithm of its size.
     #[allow(clippy::cast_precision_loss, reason = "rounding is the purpose")]
     pub(crate) fn log2(self) -> f64 {
@@ -69,6 +63,9 @@ impl Scaled {
 
     #[inline]
     pub(crate) fn to_f64(self) -> f64 {
+        if self.exponent == 0 {
+            return self.mantissa;
+        }
         let power = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
         let exponent = self.exponent.clamp(-2044, 2046);
         self.mantissa * power(exponent / 2) * power(exponent - exponent / 2)
