@@ -26,19 +26,26 @@ pub fn pig(
 pub const DIE: &[u8] = &[2, 3, 4, 5, 6];
 
 /// Pig alone. A state is the bank, the turn's points and the turns used, which count only if they
-/// are limited. The outcome is whether the goal was reached.
+/// are limited. The outcome is whether the goal was reached. These are the states of Storm's model too.
 pub fn solitaire_pig(
     goal: u16,
     turns: Option<u16>,
 ) -> impl Game<State = (u16, u16, u16), Outcome = bool> {
     from_fn((0, 0, 0), move |&(bank, pot, used)| {
-        if bank + pot >= goal || Some(used) == turns {
-            return Step::end(bank + pot >= goal);
+        if bank == goal || Some(used) == turns {
+            return Step::end(bank == goal);
         }
-        let next_turn = |bank| (bank, 0, used + u16::from(turns.is_some()));
-        let roll =
-            Step::uniform((2..=6).map(|face| (bank, pot + face, used)).chain([next_turn(bank)]));
-        if pot == 0 { roll } else { Step::choose(0, [roll, Step::to(next_turn(bank + pot))]) }
+        let next = used + u16::from(turns.is_some());
+        let is_last = Some(next) == turns;
+        let gain =
+            |face| if bank + pot + face >= goal { (goal, 0, 0) } else { (bank, pot + face, used) };
+        let bust = (if is_last { 0 } else { bank }, 0, next);
+        let roll = Step::uniform([bust, gain(2), gain(3), gain(4), gain(5), gain(6)]);
+        if pot == 0 || is_last {
+            roll
+        } else {
+            Step::choose(0, [roll, Step::to((bank + pot, 0, next))])
+        }
     })
 }
 
