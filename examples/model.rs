@@ -50,7 +50,7 @@ fn main() -> ExitCode {
         }
         if labels.is_empty() {
             let labels: Vec<_> = model.labels().collect();
-            return Ok(format!("{} states, with the labels {labels:?}", model.states()));
+            return Ok(format!("{} states, with the labels {labels:?}", model.state_count()));
         }
         if let Some(label) = from {
             model = model.starting_at(&label)?;

@@ -35,8 +35,18 @@ impl Precision {
         meter: &Meter,
     ) -> Result<Self, Error> {
         let length = u64::from(digits) / 19 + 1;
-        meter.hold(cost::bytes(length).saturating_mul(16 + 4 * answers as u64))?;
-        meter.foresee(cost::euclid(length).saturating_mul(2 * answers as u64))?;
+        let advice = || {
+            if answers as u64 > length {
+                "or ask for fewer answers"
+            } else {
+                "or ask for fewer digits"
+            }
+            .into()
+        };
+        let fits = meter
+            .hold(cost::bytes(length).saturating_mul(16 + 4 * answers as u64))
+            .and_then(|_| meter.foresee(cost::euclid(length).saturating_mul(2 * answers as u64)));
+        fits.map_err(|error| error.advising(advice))?;
         meter.spend(cost::product(length, length))?;
         let power = UBig::from(10u8).pow(digits as usize + SPARE_DIGITS);
         Ok(Self { digits, bits: power.bits() + UBig::from(error).bits(), power, error })

@@ -6,9 +6,9 @@ use std::ops::Index;
 
 use num_traits::Zero;
 
-use super::Labels;
 use super::interval::Interval;
 use super::shares::Shares;
+use super::{Labels, OddsIter};
 use crate::number::Fraction;
 use crate::text::{Align, Columns};
 
@@ -46,9 +46,8 @@ impl<O> Bounds<O> {
     }
 
     /// Each outcome with its interval.
-    #[must_use]
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&O, &Interval)> + DoubleEndedIterator {
-        self.outcomes.iter().zip(&self.intervals)
+    pub fn iter(&self) -> OddsIter<'_, O, Interval> {
+        OddsIter(self.outcomes.iter().zip(&self.intervals))
     }
 
     /// The interval of an outcome, or `None` if it is not listed. Indexing gives exactly 0 for those.
@@ -68,6 +67,15 @@ impl<O> Bounds<O> {
     /// The chance that play goes on for ever.
     pub fn unfinished(&self) -> &Interval {
         &self.unfinished
+    }
+}
+
+impl<'a, O> IntoIterator for &'a Bounds<O> {
+    type Item = (&'a O, &'a Interval);
+    type IntoIter = OddsIter<'a, O, Interval>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
     }
 }
 
@@ -92,8 +100,8 @@ impl<O: Eq> Eq for Bounds<O> {}
 /// A row for each outcome, and for a draw or endless play if they can happen.
 impl<O> Display for Bounds<O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let others = [("(draw)", &self.draw), ("(unfinished)", &self.unfinished)];
-        let others = others.into_iter().filter(|(_, chance)| !chance.high().is_zero());
+        let others =
+            super::other_rows([&self.draw, &self.unfinished], |chance| chance.high().is_zero());
         let mut table = Columns::new(&[Align::Left]);
         for (label, chance) in
             self.labels.iter().map(String::as_str).zip(&self.intervals).chain(others)

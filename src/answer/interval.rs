@@ -1,12 +1,16 @@
 //! A number that is known to some digits.
 
 use std::fmt::{self, Display};
+use std::hash::{Hash, Hasher};
 
 use dashu_int::UBig;
 use num_traits::{Signed, Zero};
 
 use crate::number::Fraction;
 use crate::number::cost::Integer;
+
+/// An exact value has every digit, and a stored one may claim any number of them.
+const MOST_EXACT_PLACES: usize = 1_000_000;
 
 /// Two fractions between which a true value is proved to lie.
 ///
@@ -24,7 +28,7 @@ use crate::number::cost::Integer;
 /// assert!(chance.contains(&whowins::Fraction::new(2, 3)));
 /// # Ok::<(), whowins::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[must_use]
 pub struct Interval {
@@ -85,9 +89,22 @@ impl Interval {
     fn most_places(&self) -> usize {
         let width = &self.high - &self.low;
         if width.is_zero() {
-            return usize::MAX;
+            return MOST_EXACT_PLACES;
         }
         (width.denominator() / width.magnitude().max(UBig::ONE)).bits() * 30_103 / 100_000 + 1
+    }
+}
+
+/// Only the ends count.
+impl PartialEq for Interval {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.low, &self.high) == (&other.low, &other.high)
+    }
+}
+
+impl Hash for Interval {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.low, &self.high).hash(hasher);
     }
 }
 
@@ -109,7 +126,6 @@ crate::stored::read_and_check! {
     Interval { low: Fraction, high: Fraction, digits: u32 }
     |interval| {
         require(interval.low <= interval.high, "the low end may not be above the high one")?;
-        // No question gets this far, and printing an exact value would take for ever.
         require(interval.digits < 1_000_000_000, "there may not be a billion digits")?;
         let width = &interval.high - &interval.low;
         let is_narrow = || width.magnitude() * UBig::from(10u8).pow(interval.digits as usize) <= *width.denominator();

@@ -37,6 +37,16 @@ pub(crate) fn labels<G: Game>(game: &G, outcomes: &[G::Outcome]) -> Labels {
     outcomes.iter().map(|outcome| game.label(outcome)).collect()
 }
 
+/// The rows of a table for a draw and for unfinished play, unless they cannot happen.
+pub(crate) fn other_rows<T>(
+    [draw, unfinished]: [&T; 2],
+    is_zero: impl Fn(&T) -> bool,
+) -> impl Iterator<Item = (&str, &T)> {
+    [("(draw)", draw), ("(unfinished)", unfinished)]
+        .into_iter()
+        .filter(move |(_, chance)| !is_zero(chance))
+}
+
 /// A shortcut's answer: one chance for each outcome that the game lists, which must be sorted.
 pub(crate) fn listed_odds<G: Game>(game: &G, chances: Vec<Fraction>) -> Odds<G::Outcome> {
     let outcomes = game.outcomes();

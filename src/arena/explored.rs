@@ -126,7 +126,7 @@ impl<G: Game> Arena<G> {
     }
 
     /// Player 0 seeks the highest mean sum of `pay(from, option, to)` over the steps of a play. The
-    /// option is 0 where nobody chooses, and one that ends the game is no step.
+    /// option is 0 where nobody chooses, and an option that ends the game pays nothing.
     ///
     /// If one side has all the choices, it takes the best of its strategies that go by the state
     /// alone and surely end the game.

@@ -143,7 +143,8 @@ impl Sweeper {
             let weight = Scaled::from(weight).shifted(shift).to_f64().max(TINY);
             if target == state {
                 continue;
-            } else if self.is_inside[target] {
+            }
+            if self.is_inside[target] {
                 self.terms.push((target, weight));
             } else {
                 constant += weight * self.values[target];

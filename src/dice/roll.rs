@@ -2,6 +2,8 @@
 
 use std::hash::Hash;
 
+use num_traits::Zero;
+
 use crate::answer::Odds;
 use crate::game::Step;
 
@@ -9,8 +11,9 @@ impl<S: Hash, O> Step<S, O> {
     /// Draws an outcome from the odds, and moves to the state that `next` makes of it.
     ///
     /// The odds may come from [`dice`](crate::dice) or from another game. Make them once, outside
-    /// the rules: they keep their whole weights, so this costs what [`weighted`](Self::weighted)
-    /// does. `next` sees no outcome of chance 0. If there can be a draw or unfinished play, the
+    /// the rules: this then costs what [`weighted`](Self::weighted) does, or what
+    /// [`chances`](Self::chances) does if the weights are too long for that.
+    /// `next` sees no outcome of chance 0. If there can be a draw or unfinished play, the
     /// solver reports the step as one that cannot be played.
     ///
     /// ```
@@ -27,20 +30,17 @@ impl<S: Hash, O> Step<S, O> {
     /// ```
     #[inline]
     pub fn roll<T>(odds: &Odds<T>, mut next: impl FnMut(&T) -> S) -> Self {
-        let Some(weights) = odds.weights() else {
+        if !odds.is_decisive() {
             return Self::fail(
                 "the rolled odds include a draw or unfinished play, which lead to no state; \
                  leave those out with `Odds::given`",
             );
-        };
-        if let Some(words) = &weights.words {
-            let possible = words.iter().zip(odds.outcomes()).filter(|&(&weight, _)| weight > 0);
+        }
+        if let Some(weights) = odds.weights() {
+            let possible = weights.iter().zip(odds.outcomes()).filter(|&(&weight, _)| weight > 0);
             return Self::weighted(possible.map(|(&weight, outcome)| (weight, next(outcome))));
         }
-        let all = weights.exact.iter().zip(odds.outcomes());
-        let possible = all.filter(|(weight, _)| !weight.is_zero());
-        Self::big_weighted(
-            possible.map(|(weight, outcome)| (weight.clone(), next(outcome))).collect(),
-        )
+        let possible = odds.iter().filter(|(_, chance)| !chance.is_zero());
+        Self::chances(possible.map(|(outcome, chance)| (chance.clone(), next(outcome))))
     }
 }

@@ -84,8 +84,9 @@ fn explore_noting<G: Game, R: Id>(
     for (count, start) in std::iter::once(game.start()).chain(other_starts).enumerate() {
         meter.spend_on_rules(count, WORK_PER_STATE)?;
         if let Err(error) = explorer.explore_from(&start, |states| stage.advance(states)) {
+            let advice = if matches!(explorer.notes, Notes::None) { endless } else { still_coming };
             return Err(error
-                .advising(|| endless(game, explorer.states.len(), explorer.states.list().last())));
+                .advising(|| advice(game, explorer.states.len(), explorer.states.list().last())));
         }
         reached.get_or_insert(explorer.states.len());
     }
@@ -105,9 +106,14 @@ fn explore_noting<G: Game, R: Id>(
 
 /// The advice for a limit that is passed while states are still being found.
 pub(crate) fn endless<G: Game>(game: &G, found: usize, latest: Option<&G::State>) -> String {
+    format!("{}; `simulate` plays a game of any size", still_coming(game, found, latest))
+}
+
+/// The same for a game with choices or formulas, which cannot be simulated.
+fn still_coming<G: Game>(game: &G, found: usize, latest: Option<&G::State>) -> String {
     let latest = latest.map(|state| format!(", such as {}", in_message(game, state)));
     format!(
-        "the states may be endless: new ones still came after {found}{}; `simulate` plays a game of any size",
+        "the states may be endless: new ones still came after {found}{}",
         latest.unwrap_or_default()
     )
 }

@@ -1,6 +1,6 @@
 //! Answers and explored games in the forms that people and other programs read.
 
-mod chart;
+pub(crate) mod chart;
 mod csv;
 pub(crate) mod dot;
 pub(crate) mod drn;

@@ -9,7 +9,7 @@ use super::quotient::{Formula, Setting};
 use super::steps::Question;
 use super::sweep::sweep;
 use super::symbolic::Symbolic;
-use crate::answer::{self, Labels, Odds, Shares};
+use crate::answer::{self, Labels, Odds, OddsIter, Shares};
 use crate::chain::Chain;
 use crate::error::Error;
 use crate::explore::Symbols;
@@ -112,9 +112,8 @@ impl<O> Formulas<O> {
     }
 
     /// Each outcome with its formula.
-    #[must_use]
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&O, &Formula)> + DoubleEndedIterator {
-        self.outcomes.iter().zip(&self.all)
+    pub fn iter(&self) -> OddsIter<'_, O, Formula> {
+        OddsIter(self.outcomes.iter().zip(&self.all))
     }
 
     /// The formula of an outcome, or `None` if it is not listed. Indexing gives 0 for those.
@@ -199,9 +198,19 @@ impl<O> Formulas<O> {
 
     /// Each outcome's label and formula, and then a draw and endless play if they can happen.
     fn rows(&self) -> impl Iterator<Item = (&str, &Formula)> {
-        let others = [("(draw)", self.draw()), ("(unfinished)", self.unfinished())];
-        let others = others.into_iter().filter(|(_, formula)| !formula.numerator().is_zero());
+        let others = answer::other_rows([self.draw(), self.unfinished()], |formula| {
+            formula.numerator().is_zero()
+        });
         self.labels.iter().map(String::as_str).zip(&self.all).chain(others)
+    }
+}
+
+impl<'a, O> IntoIterator for &'a Formulas<O> {
+    type Item = (&'a O, &'a Formula);
+    type IntoIter = OddsIter<'a, O, Formula>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
     }
 }
 

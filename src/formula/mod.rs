@@ -1,6 +1,8 @@
 //! Odds as formulas in one variable. `docs/algorithms.md` says why they are proved.
 
 mod arrivals;
+#[cfg(feature = "svg")]
+mod curve;
 mod formulas;
 mod quotient;
 mod steps;

@@ -12,7 +12,7 @@ use crate::answer::Interval;
 use crate::error::Error;
 use crate::limits::{Limits, Meter, Stage};
 use crate::number::{Fraction, ZERO, reduce};
-use crate::polynomial::{Notation, Polynomial, Style, Whole, cancel, roots};
+use crate::polynomial::{Notation, Polynomial, Style, TOO_LONG, Whole, cancel, roots};
 use crate::text;
 
 /// The bits beyond those of its digits that a crossing gets, so that it is seldom unclear how it rounds.
@@ -73,8 +73,11 @@ impl Formula {
     ///
     /// # Errors
     ///
-    /// If the denominator is 0, or a limit is passed.
+    /// If the denominator is 0, a part is too long, or a limit is passed.
     pub fn new(numerator: &Polynomial, denominator: &Polynomial) -> Result<Self, Error> {
+        if numerator.is_too_long() || denominator.is_too_long() {
+            return Err(Error::question(TOO_LONG));
+        }
         if denominator.is_zero() {
             return Err(Error::question("a formula's denominator cannot be 0"));
         }
@@ -119,7 +122,7 @@ impl Formula {
         Self { numerator, denominator, setting: setting.clone() }
     }
 
-    /// The part above the line.
+    /// The part above the line. A polynomial prints in p, even that of a generating function.
     pub fn numerator(&self) -> &Polynomial {
         &self.numerator
     }
@@ -203,8 +206,10 @@ impl Formula {
             )));
         }
         let bits = usize::try_from(u64::from(digits) * 3322 / 1000).unwrap_or(usize::MAX);
-        let found = roots(gap, bits.saturating_add(SPARE_BITS), meter)?.into_iter();
+        let found = roots(gap, bits.saturating_add(SPARE_BITS), meter);
         Ok(found
+            .map_err(|error| error.advising(|| "or ask for fewer digits".into()))?
+            .into_iter()
             .map(RangeInclusive::into_inner)
             .map(|(low, high)| Interval::new(low, high, digits))
             .collect())
@@ -256,7 +261,7 @@ impl Hash for Formula {
 
 impl Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.written(Style::of(f)))
+        Style::pad(f, &self.written(Style::of(f)))
     }
 }
 

@@ -33,6 +33,8 @@ where
 
 /// As [`from_fn`], for rules in which a branch may end the game: each leads to a [`Next`].
 ///
+/// That is the game's state too, so it is what `with_describe`, pays and keys are given.
+///
 /// ```
 /// use whowins::{Next, Step, from_moves, solve};
 ///
@@ -60,7 +62,7 @@ where
     })
 }
 
-/// Where a branch of a [`from_moves`] game leads. It prints as the state or outcome inside it.
+/// Where a branch of a [`from_moves`] game leads. It prints as the state inside it, or as `end` and the outcome.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Next<S, O> {
     /// Play goes on from this state.
@@ -75,7 +77,7 @@ impl<S: Debug, O: Debug> Debug for Next<S, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::State(state) => state.fmt(f),
-            Self::End(outcome) => outcome.fmt(f),
+            Self::End(outcome) => write!(f, "end {}", text::debug_words(outcome)),
             Self::Draw => f.write_str("draw"),
         }
     }

@@ -11,11 +11,11 @@ use super::heap::heap_bytes;
 use super::weights::{MAX_BYTES, WordWeights, integer_weights};
 use crate::limits::bytes_of;
 use crate::number::{Fraction, cost};
-use crate::polynomial::Polynomial;
+use crate::polynomial::{Polynomial, TOO_LONG};
 
 /// What happens at a state: the game ends, chance picks the next state, or a player chooses.
 ///
-/// A branching step takes one unit of time; [`end`](Self::end) and [`draw`](Self::draw) take none.
+/// A move to another state takes one unit of time; [`end`](Self::end) and [`draw`](Self::draw) take none.
 /// Branches to the same state add up, and a branch of weight 0 is never explored.
 ///
 /// The constructors cannot fail. A step that cannot be played (no branch of positive weight, bad
@@ -181,7 +181,9 @@ impl<S: Hash, O> Step<S, O> {
             if bytes > MAX_BYTES {
                 return Self::too_large();
             }
-            if !chance.is_zero() {
+            if chance.is_too_long() {
+                return Self::fail(TOO_LONG);
+            } else if !chance.is_zero() {
                 kept.push((chance, state));
             }
         }

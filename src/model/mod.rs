@@ -94,7 +94,7 @@ impl Model {
 
     /// The number of states, whether play can reach them or not.
     #[must_use]
-    pub fn states(&self) -> usize {
+    pub fn state_count(&self) -> usize {
         self.tables.states()
     }
 
@@ -144,8 +144,8 @@ impl Model {
     ///
     /// If there is no such state.
     pub fn starting_at_number(&self, state: usize) -> Result<Self, Error> {
-        if state >= self.states() {
-            let last = self.states() - 1;
+        if state >= self.state_count() {
+            let last = self.state_count() - 1;
             return Err(invalid(format!("there is no state {state}; the last is {last}")));
         }
         Ok(Self { start: Some(state), ..self.clone() })
@@ -189,6 +189,6 @@ impl Model {
 
 impl Debug for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Model").field("states", &self.states()).finish_non_exhaustive()
+        f.debug_struct("Model").field("states", &self.state_count()).finish_non_exhaustive()
     }
 }

@@ -26,9 +26,16 @@ use crate::limits::{Meter, bytes_of};
 use crate::number::cost::{self, Integer};
 use crate::number::{Fraction, ZERO, lcm, metered_lcm};
 
+const MOST_DEGREE: usize = 1_000_000;
+
+pub(crate) const TOO_LONG: &str = "a polynomial is too long: its degree passed a million";
+
 /// A polynomial in one variable, p, with exact coefficients. Cloning it is cheap.
 ///
 /// A long one prints cut short, with `…` in the gaps; `{:#}` prints it all.
+///
+/// Making one cannot fail. One whose degree would pass a million is *too long* instead: like NaN, it
+/// has no coefficients, passes through arithmetic, and is an error in a step or a formula.
 ///
 /// ```
 /// use whowins::{Fraction, Polynomial};
@@ -37,11 +44,13 @@ use crate::number::{Fraction, ZERO, lcm, metered_lcm};
 /// let one_of_two = Polynomial::from(Fraction::from(2)) * &p * p.complement();
 /// assert_eq!(one_of_two.to_string(), "2p - 2p^2");
 /// assert_eq!(one_of_two, Polynomial::from_coefficients([0, 2, -2]));
-/// assert_eq!(one_of_two.at(&Fraction::new(1, 3)), Fraction::new(4, 9));
 /// ```
 #[derive(Clone, Default, Eq)]
 #[must_use]
-pub struct Polynomial(Arc<[Fraction]>);
+pub struct Polynomial {
+    list: Arc<[Fraction]>,
+    is_too_long: bool,
+}
 
 impl Polynomial {
     /// The variable itself.
@@ -52,31 +61,43 @@ impl Polynomial {
 
     /// The polynomial with these coefficients, the constant first.
     pub fn from_coefficients(coefficients: impl IntoIterator<Item = impl Into<Fraction>>) -> Self {
-        let mut all: Vec<Fraction> = coefficients.into_iter().map(Into::into).collect();
-        while all.pop_if(|last| last.is_zero()).is_some() {}
-        Self(all.into())
+        let mut rest = coefficients.into_iter().map(Into::into);
+        let all = rest.by_ref().take(MOST_DEGREE + 1).collect();
+        if rest.next().is_some() { Self::too_long() } else { Self::of(all) }
+    }
+
+    fn of(mut list: Vec<Fraction>) -> Self {
+        while list.pop_if(|last| last.is_zero()).is_some() {}
+        Self { list: list.into(), is_too_long: false }
+    }
+
+    fn too_long() -> Self {
+        Self { is_too_long: true, ..Self::default() }
+    }
+
+    pub(crate) fn is_too_long(&self) -> bool {
+        self.is_too_long
     }
 
     /// The coefficients, the constant first. The last is never 0, so the polynomial 0 has none.
     #[must_use]
     pub fn coefficients(&self) -> &[Fraction] {
-        &self.0
+        &self.list
     }
 
     /// One minus this: the chance that it does not happen.
     pub fn complement(&self) -> Self {
-        match &*self.0 {
+        match &*self.list {
+            [] if self.is_too_long => Self::too_long(),
             [] => Fraction::one().into(),
             [constant] => constant.complement().into(),
-            [constant, rest @ ..] => {
-                Self([constant.complement()].into_iter().chain(rest.iter().map(Neg::neg)).collect())
-            }
+            [constant, rest @ ..] => Self::of(
+                [constant.complement()].into_iter().chain(rest.iter().map(Neg::neg)).collect(),
+            ),
         }
     }
 
-    /// The value at this p.
-    #[must_use]
-    pub fn at(&self, p: &Fraction) -> Fraction {
+    pub(crate) fn at(&self, p: &Fraction) -> Fraction {
         let (whole, denominator) = self.to_whole();
         whole.value(p, denominator)
     }
@@ -93,22 +114,22 @@ impl Polynomial {
     }
 
     pub(crate) fn is_zero(&self) -> bool {
-        self.0.is_empty()
+        self.list.is_empty()
     }
 
     /// It is 0 for the polynomial 0.
     pub(crate) fn degree(&self) -> usize {
-        self.0.len().saturating_sub(1)
+        self.list.len().saturating_sub(1)
     }
 
     /// The memory of the list, without that of long coefficients.
     pub(crate) fn least_bytes(&self) -> u64 {
-        bytes_of::<Fraction>(self.0.len())
+        bytes_of::<Fraction>(self.list.len())
     }
 
     /// The numerator over the coefficients' least common denominator, and that.
     pub(crate) fn to_whole(&self) -> (Whole, UBig) {
-        self.over(self.0.iter().fold(UBig::ONE, |common, each| lcm(&common, each.denominator())))
+        self.over(self.list.iter().fold(UBig::ONE, |common, each| lcm(&common, each.denominator())))
     }
 
     /// [`to_whole`](Self::to_whole), on the meter.
@@ -123,7 +144,7 @@ impl Polynomial {
     }
 
     fn over(&self, common: UBig) -> (Whole, UBig) {
-        let mut coefficients = vec![IBig::ZERO; self.0.len()];
+        let mut coefficients = vec![IBig::ZERO; self.list.len()];
         for (power, each) in self.terms() {
             coefficients[power] = each.signed_numerator() * (&common / each.denominator());
         }
@@ -131,14 +152,18 @@ impl Polynomial {
     }
 
     fn zip_with(&self, other: &Self, join: impl Fn(&Fraction, &Fraction) -> Fraction) -> Self {
-        let joined =
-            |power| join(self.0.get(power).unwrap_or(&ZERO), other.0.get(power).unwrap_or(&ZERO));
-        Self::from_coefficients((0..self.0.len().max(other.0.len())).map(joined))
+        if self.is_too_long || other.is_too_long {
+            return Self::too_long();
+        }
+        let joined = |power| {
+            join(self.list.get(power).unwrap_or(&ZERO), other.list.get(power).unwrap_or(&ZERO))
+        };
+        Self::of((0..self.list.len().max(other.list.len())).map(joined).collect())
     }
 
     /// The powers that it has, with their coefficients.
     fn terms(&self) -> impl Iterator<Item = (usize, &Fraction)> {
-        self.0.iter().enumerate().filter(|(_, coefficient)| !coefficient.is_zero())
+        self.list.iter().enumerate().filter(|(_, coefficient)| !coefficient.is_zero())
     }
 }
 
@@ -151,19 +176,22 @@ impl From<Fraction> for Polynomial {
 
 impl Whole {
     pub(crate) fn into_polynomial(self) -> Polynomial {
-        Polynomial(self.into_iter().map(|each| Fraction::from_coprime(each, UBig::ONE)).collect())
+        Polynomial::of(
+            self.into_iter().map(|each| Fraction::from_coprime(each, UBig::ONE)).collect(),
+        )
     }
 }
 
 impl PartialEq for Polynomial {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+        self.is_too_long == other.is_too_long
+            && (Arc::ptr_eq(&self.list, &other.list) || self.list == other.list)
     }
 }
 
 impl Hash for Polynomial {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.hash(hasher);
+        self.list.hash(hasher);
     }
 }
 
@@ -176,11 +204,14 @@ fn difference(a: &Polynomial, b: &Polynomial) -> Polynomial {
 }
 
 fn product(a: &Polynomial, b: &Polynomial) -> Polynomial {
-    let mut product = vec![Fraction::zero(); a.0.len() + b.0.len()];
+    if a.is_too_long || b.is_too_long || a.degree() + b.degree() > MOST_DEGREE {
+        return Polynomial::too_long();
+    }
+    let mut product = vec![Fraction::zero(); a.list.len() + b.list.len()];
     for (power, a) in a.terms() {
         b.terms().for_each(|(more, b)| product[power + more] += a * b);
     }
-    Polynomial::from_coefficients(product)
+    Polynomial::of(product)
 }
 
 macro_rules! operator {
@@ -207,7 +238,10 @@ operator!(product, Mul::mul);
 
 impl Display for Polynomial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Notation { variable: 'p', style: Style::of(f) }.sum(self))
+        if self.is_too_long {
+            return Style::pad(f, "(too long)");
+        }
+        Style::pad(f, &Notation { variable: 'p', style: Style::of(f) }.sum(self))
     }
 }
 
@@ -220,13 +254,16 @@ impl Debug for Polynomial {
 #[cfg(feature = "serde")]
 impl serde::Serialize for Polynomial {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
+        if self.is_too_long {
+            return Err(serde::ser::Error::custom(TOO_LONG));
+        }
+        self.list.serialize(serializer)
     }
 }
 
 #[cfg(feature = "serde")]
 impl<'de> serde::Deserialize<'de> for Polynomial {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Vec::<Fraction>::deserialize(deserializer).map(Self::from_coefficients)
+        Vec::<Fraction>::deserialize(deserializer).map(Self::of)
     }
 }

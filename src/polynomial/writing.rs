@@ -29,6 +29,11 @@ pub(crate) enum Style {
 }
 
 impl Style {
+    /// Pads to the format's width. A precision would cut a formula short unmarked, so then it does not.
+    pub(crate) fn pad(f: &mut Formatter<'_>, text: &str) -> std::fmt::Result {
+        if f.precision().is_some() { f.write_str(text) } else { f.pad(text) }
+    }
+
     pub(crate) fn of(f: &Formatter<'_>) -> Self {
         if f.alternate() { Self::Full } else { Self::Brief }
     }

@@ -422,7 +422,7 @@ fn dice_and_output() -> Result<(), Error> {
         (coin.mean(), coin.variance(), coin.standard_deviation());
     assert_eq!(figures, (Some(Fraction::new(3, 2)), Some(Fraction::new(1, 4)), Some(0.5)));
     let tables: [&dyn Display; 4] =
-        [&coin.brief(), &coin.at_least(), &coin.at_most(), &coin.bars()];
+        [&coin.brief(), &coin.at_least_table(), &coin.at_most_table(), &coin.bars()];
     assert!(tables.iter().all(|table| table.to_string().contains("50.00")));
     assert!(String::into_bytes(coin.csv()).ends_with(b"0.5,1,2\n"));
     #[cfg(feature = "svg")]
@@ -461,7 +461,7 @@ fn models() -> Result<(), Error> {
     for read in [Model::from_csv as Reader, Model::from_csv_scaled] {
         let model: Model = read("0,1\n0,1")?;
         let found: (usize, Vec<&str>, &[usize]) =
-            (model.states(), model.labels().collect(), model.mended_lines());
+            (model.state_count(), model.labels().collect(), model.mended_lines());
         assert_eq!(found, (2, vec!["0", "1"], &[][..]));
         for moved in [model.starting_at("1")?, model.starting_at_number(1usize)?] {
             assert_eq!(owned(moved.until(&["0"])?), 1);
@@ -484,7 +484,7 @@ fn formulas() -> Result<(), Error> {
     let q: Polynomial = Polynomial::from(Fraction::one()) - &p + Polynomial::default();
     assert_eq!(&q * p.clone(), Polynomial::from_coefficients([0, 1, -1]));
     let coefficients: &[Fraction] = q.coefficients();
-    assert_eq!((coefficients.len(), q.complement().at(&half)), (2, half.clone()));
+    assert_eq!((coefficients.len(), q.complement()), (2, p.clone()));
 
     let toss = from_fn(None, |side: &Option<usize>| match *side {
         Some(side) => Step::end(side),
@@ -553,6 +553,48 @@ fn choices() -> Result<(), Error> {
         assert_eq!(solve(&policy)?["done"], Fraction::one());
         traits(&policy);
         traits(&advice);
+    }
+    Ok(())
+}
+
+#[test]
+#[allow(clippy::op_ref, reason = "each form of each operator is pinned")]
+fn levels_iterators_and_operators() -> Result<(), Error> {
+    use whowins::relay::{Picks, PicksPosition, Rivals};
+    use whowins::{Formula, Interval, OddsIter, Polynomial, Stage};
+
+    fn key<T: Clone + Debug + Eq + std::hash::Hash + Send + Sync>() {}
+    fn shared<T: Clone + Debug + Send + Sync>() {}
+
+    let _ = (
+        key::<PicksPosition>,
+        key::<Rivals>,
+        key::<Interval>,
+        key::<Formula>,
+        key::<Polynomial>,
+        shared::<Picks>,
+    );
+    assert_eq!(
+        [Stage::Enclosing, Stage::Deciding].map(|stage| stage.to_string()),
+        ["enclosing", "deciding"]
+    );
+
+    let game = from_fn(0u8, |&state| if state == 1 { Step::end(7usize) } else { Step::to(1) });
+    let game = game.with_level(|&state: &u8| u64::from(state));
+    assert_eq!(game.level(&1), Some(1u64));
+    let (bounds, formulas) =
+        (Solver::new().explore(&game)?.odds_bounds(3)?, Solver::new().formulas(&game)?);
+    let _: [OddsIter<'_, usize, Interval>; 2] = [bounds.iter(), (&bounds).into_iter()];
+    let _: [OddsIter<'_, usize, Formula>; 2] = [formulas.iter(), (&formulas).into_iter()];
+    assert_eq!(&bounds[0], bounds.draw());
+
+    let p = Polynomial::p;
+    for [a, b, c, d] in [
+        [p() + p(), p() + &p(), &p() + p(), &p() + &p()],
+        [p() - p(), p() - &p(), &p() - p(), &p() - &p()],
+        [p() * p(), p() * &p(), &p() * p(), &p() * &p()],
+    ] {
+        assert!(a == b && b == c && c == d);
     }
     Ok(())
 }

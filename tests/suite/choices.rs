@@ -259,7 +259,8 @@ fn bad_choices_are_refused_at_their_state() {
     assert_eq!(solve(&no_choice).unwrap()["only"], 1.into());
 
     let endless = from_fn(0u64, |&n| Step::<_, ()>::choose(0, [Step::to(n + 1), Step::draw()]));
-    assert_refused(Solver::new().max_states(500).arena(endless), &["500 states", "endless"]);
+    let refusal = Solver::new().max_states(500).arena(endless).unwrap_err().to_string();
+    assert!(refusal.contains("endless") && !refusal.contains("simulate"), "{refusal}");
 }
 
 #[test]

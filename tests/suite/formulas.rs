@@ -66,7 +66,7 @@ impl Mixed {
     fn at(&self, p: &Fraction) -> impl Game<Outcome = usize> {
         from_fn(0, move |&state| match self.branches(state) {
             Some(branches) => {
-                Step::chances(branches.into_iter().map(|(chance, to)| (chance.at(p), to)))
+                Step::chances(branches.into_iter().map(|(chance, to)| (value(&chance, p), to)))
             }
             None => self.plain.step(&state),
         })
@@ -144,7 +144,7 @@ fn check_generating_functions(game: impl Game, steps: usize) {
 
     let (mut ended, within) =
         (functions.draw().series(steps + 1).unwrap(), chain.within(steps).unwrap());
-    for (outcome, function) in functions.iter() {
+    for (outcome, function) in &functions {
         let series = function.series(steps + 1).unwrap();
         assert_eq!(series.iter().sum::<Fraction>(), within[outcome]);
         ended.iter_mut().zip(series).for_each(|(all, own)| *all += own);
@@ -560,4 +560,27 @@ fn every_way_to_a_formula_obeys_its_solver() {
         assert_refused(ask(Solver::new().max_memory(20_000)), &["max_memory"]);
         assert_refused(ask(Solver::new().max_states(50)), &["max_states"]);
     }
+}
+
+#[test]
+fn a_polynomial_that_is_too_long_is_marked_and_refused() {
+    let listed = Polynomial::from_coefficients(std::iter::repeat_n(0, 1_000_000_000).chain([1]));
+    let squared = (0..30).fold(Polynomial::p(), |power, _| &power * &power);
+    for long in [listed, (squared + Polynomial::p()).complement()] {
+        assert_eq!(format!("{long:>11}"), " (too long)");
+        assert_ne!(long, Polynomial::default());
+        assert_refused(Formula::new(&long, &Polynomial::p()), &["too long", "a million"]);
+        let game = from_fn(false, |_| {
+            Step::<_, ()>::symbolic([(long.clone(), true), (Fraction::one().into(), true)])
+        });
+        assert_refused(Solver::new().formulas(&game), &["at state false", "too long"]);
+    }
+}
+
+fn value(polynomial: &Polynomial, p: &Fraction) -> Fraction {
+    polynomial
+        .coefficients()
+        .iter()
+        .rev()
+        .fold(Fraction::zero(), |sum, coefficient| sum * p + coefficient)
 }

@@ -18,7 +18,7 @@ fn row(model: &Model, from: usize) -> Vec<Fraction> {
         _ => Step::end(state),
     });
     let odds = solve(&one_step).unwrap();
-    (0..model.states()).map(|state| odds[state].clone()).collect()
+    (0..model.state_count()).map(|state| odds[state].clone()).collect()
 }
 
 fn fractions(text: &str) -> Vec<Fraction> {
@@ -50,7 +50,11 @@ fn rounded_rows_are_mended() {
     ] {
         let model = Model::from_csv(&repeated(written)).unwrap();
         assert_eq!(row(&model, 0), fractions(meant), "{written}");
-        assert_eq!(model.mended_lines(), (1..=model.states()).collect::<Vec<_>>(), "{written}");
+        assert_eq!(
+            model.mended_lines(),
+            (1..=model.state_count()).collect::<Vec<_>>(),
+            "{written}"
+        );
     }
 }
 

@@ -48,8 +48,8 @@ fn running_totals_leave_out_what_is_no_outcome() {
     let others = ["(draw)        25%  1/4", "(unfinished)  25%  1/4"];
     let at_least = ["at least 1    50%  1/2", "at least 2    25%  1/4"];
     let at_most = ["at most 1     25%  1/4", "at most 2     50%  1/2"];
-    assert_eq!(lines(format!("{:.0}", unsure().at_least())), [at_least, others].concat());
-    assert_eq!(lines(format!("{:.0}", unsure().at_most())), [at_most, others].concat());
+    assert_eq!(lines(format!("{:.0}", unsure().at_least_table())), [at_least, others].concat());
+    assert_eq!(lines(format!("{:.0}", unsure().at_most_table())), [at_most, others].concat());
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The probability vector.
 
-mod chances;
 mod numeric;
 mod table;
+mod weights;
 
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ use std::slice;
 use num_rational::BigRational;
 use num_traits::Zero;
 
-use chances::{Chances, Weights};
+use weights::Chances;
 
 use super::{Labels, Shares};
 use crate::number::{Fraction, ZERO};
@@ -145,18 +145,17 @@ impl<O> Odds<O> {
 
     /// A draw and unfinished play, if they can happen.
     pub(crate) fn other_rows(&self) -> impl Iterator<Item = (&str, &Fraction)> {
-        let others = [("(draw)", &self.draw), ("(unfinished)", &self.unfinished)];
-        others.into_iter().filter(|(_, chance)| !chance.is_zero())
+        super::other_rows([&self.draw, &self.unfinished], Zero::is_zero)
     }
 
-    /// `None` if there can be a draw or unfinished play.
+    /// The outcomes' whole weights, if their sum fits a word.
     #[inline]
-    pub(crate) fn weights(&self) -> Option<&Weights> {
-        self.is_decisive().then(|| self.probabilities.weights())
+    pub(crate) fn weights(&self) -> Option<&[u64]> {
+        self.probabilities.weights.as_deref()
     }
 
     #[inline]
-    fn is_decisive(&self) -> bool {
+    pub(crate) fn is_decisive(&self) -> bool {
         self.draw.is_zero() && self.unfinished.is_zero()
     }
 
@@ -237,13 +236,13 @@ impl<'a, O> IntoIterator for &'a Odds<O> {
     }
 }
 
-/// The iterator of [`Odds::iter`].
+/// The iterator of [`Odds::iter`], and of its kin in [`Bounds`](crate::Bounds) and [`Formulas`](crate::Formulas).
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct OddsIter<'a, O>(Zip<slice::Iter<'a, O>, slice::Iter<'a, Fraction>>);
+pub struct OddsIter<'a, O, T = Fraction>(pub(crate) Zip<slice::Iter<'a, O>, slice::Iter<'a, T>>);
 
-impl<'a, O> Iterator for OddsIter<'a, O> {
-    type Item = (&'a O, &'a Fraction);
+impl<'a, O, T> Iterator for OddsIter<'a, O, T> {
+    type Item = (&'a O, &'a T);
 
     fn next(&mut self) -> Option<Self::Item> {
         self.0.next()
@@ -254,15 +253,15 @@ impl<'a, O> Iterator for OddsIter<'a, O> {
     }
 }
 
-impl<O> DoubleEndedIterator for OddsIter<'_, O> {
+impl<O, T> DoubleEndedIterator for OddsIter<'_, O, T> {
     fn next_back(&mut self) -> Option<Self::Item> {
         self.0.next_back()
     }
 }
 
-impl<O> ExactSizeIterator for OddsIter<'_, O> {}
+impl<O, T> ExactSizeIterator for OddsIter<'_, O, T> {}
 
-impl<O> FusedIterator for OddsIter<'_, O> {}
+impl<O, T> FusedIterator for OddsIter<'_, O, T> {}
 
 crate::stored::read_and_check! {
     Odds<O> { outcomes: Vec<O>, labels: Labels, probabilities: Chances, draw: Fraction, unfinished: Fraction }

@@ -23,18 +23,18 @@ impl<O> Odds<O> {
     /// Displays, in brief, the chance of each outcome or a higher one.
     ///
     /// ```
-    /// let table = whowins::dice::total("d2")?.at_least().to_string();
+    /// let table = whowins::dice::total("d2")?.at_least_table().to_string();
     /// assert_eq!(table, "at least 1  100.0000%  1\nat least 2   50.0000%  1/2");
     /// # Ok::<(), whowins::Error>(())
     /// ```
     #[must_use]
-    pub fn at_least(&self) -> impl Display {
+    pub fn at_least_table(&self) -> impl Display {
         Table { odds: self, view: View::AtLeast }
     }
 
     /// Displays, in brief, the chance of each outcome or a lower one.
     #[must_use]
-    pub fn at_most(&self) -> impl Display {
+    pub fn at_most_table(&self) -> impl Display {
         Table { odds: self, view: View::AtMost }
     }
 }

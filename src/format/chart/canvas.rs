@@ -11,7 +11,7 @@ use crate::text;
 
 const WIDTH: u32 = 720;
 const INK: RGBColor = RGBColor(0x24, 0x29, 0x2f);
-pub(super) const FILL: RGBColor = RGBColor(0x3b, 0x78, 0xb8);
+pub(crate) const FILL: RGBColor = RGBColor(0x3b, 0x78, 0xb8);
 const GRID: RGBColor = RGBColor(0xe3, 0xe6, 0xea);
 
 const MARGIN: u32 = 16;
@@ -19,20 +19,20 @@ const TITLE_HEIGHT: u32 = 34;
 const TITLE_CHARS: usize = 64;
 const PLOT_HEIGHT: u32 = 320;
 
-pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-pub(super) type Plot<'a, 'b> =
+pub(crate) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub(crate) type Plot<'a, 'b> =
     ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
-pub(super) type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
+pub(crate) type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 
 /// The horizontal axis of a plot.
-pub(super) struct Axis<'a> {
-    pub(super) range: Range<f64>,
-    pub(super) most_ticks: usize,
-    pub(super) note: &'a str,
+pub(crate) struct Axis<'a> {
+    pub(crate) range: Range<f64>,
+    pub(crate) most_ticks: usize,
+    pub(crate) note: &'a str,
 }
 
 /// An SVG document with a title, and under it an area of this height.
-pub(super) fn page(title: &str, height: u32, draw: impl FnOnce(&Area<'_>) -> Drawn) -> String {
+pub(crate) fn page(title: &str, height: u32, draw: impl FnOnce(&Area<'_>) -> Drawn) -> String {
     let mut svg = String::new();
     let paint = |page: Area<'_>| {
         page.fill(&WHITE)?;
@@ -49,7 +49,7 @@ pub(super) fn page(title: &str, height: u32, draw: impl FnOnce(&Area<'_>) -> Dra
 }
 
 /// A page with axes, of which the vertical one shows chances from 0 to `top`.
-pub(super) fn plot(
+pub(crate) fn plot(
     title: &str,
     across: Axis<'_>,
     top: f64,
@@ -59,7 +59,7 @@ pub(super) fn plot(
 }
 
 /// A page with axes, of which the vertical one shows plain numbers.
-pub(super) fn plot_numbers(
+pub(crate) fn plot_numbers(
     title: &str,
     across: Axis<'_>,
     up: Range<f64>,
@@ -98,7 +98,7 @@ fn axes(
     })
 }
 
-pub(super) fn lettering() -> TextStyle<'static> {
+pub(crate) fn lettering() -> TextStyle<'static> {
     ("sans-serif", 16).into_font().color(&INK)
 }
 

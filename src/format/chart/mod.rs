@@ -2,8 +2,6 @@
 
 mod bars;
 #[cfg(feature = "svg")]
-mod canvas;
-#[cfg(feature = "svg")]
-mod curve;
+pub(crate) mod canvas;
 #[cfg(feature = "svg")]
 mod distribution;

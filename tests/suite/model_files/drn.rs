@@ -11,7 +11,7 @@ const MACHINE: &str = include_str!("../../data/machine.drn");
 /// All that a model says, as text to compare.
 fn contents(model: &Model) -> String {
     let game = model.until(&[]).unwrap();
-    let steps: Vec<_> = (0..model.states()).map(|state| game.step(&state)).collect();
+    let steps: Vec<_> = (0..model.state_count()).map(|state| game.step(&state)).collect();
     let pays = ["cost", "hours"].map(|name| {
         let reward = model.reward(name).unwrap();
         [(0, 0), (1, 0), (1, 1), (2, 0)].map(|(state, option)| reward(&state, option, &0))

@@ -10,7 +10,7 @@ fn assert_reads(text: &str, labels: &str, rows: &[&str]) {
     for line_end in ["\n", "\r\n", "\r", "\n\n"] {
         let text = text.replace('\n', line_end);
         let model = Model::from_csv(&text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
-        assert_eq!(model.states(), rows.len(), "{text:?}");
+        assert_eq!(model.state_count(), rows.len(), "{text:?}");
         for (state, (label, expected)) in labels.split('|').zip(rows).enumerate() {
             assert_eq!(row(&model, state), fractions(expected), "{text:?}");
             let start = model.starting_at(label).and_then(|model| model.until(&[]));

@@ -3,8 +3,8 @@
 use num_traits::{Signed, Zero};
 use plotters::prelude::*;
 
-use super::canvas::{self, Axis, FILL};
-use crate::formula::Formula;
+use super::quotient::Formula;
+use crate::format::chart::canvas::{self, Axis, FILL};
 use crate::number::Fraction;
 
 const STEPS: i64 = 128;
