@@ -68,17 +68,17 @@ impl Player<'_> {
         loop {
             self.meter.spend_on_rules(self.steps, 30)?;
             self.steps = self.steps.wrapping_add(1);
-            state = match game.step(&state).kind {
-                Kind::End(outcome) => return Ok(Play::Ended(outcome)),
+            state = match &mut game.step(&state).kind {
+                Kind::End(outcome) => return Ok(Play::Ended(outcome.clone())),
                 Kind::Draw => return Ok(Play::Drawn),
                 Kind::Chance(_) | Kind::LongChance(_) if steps_left == 0 => {
                     return Ok(Play::CutOff);
                 }
-                Kind::Chance(mut branches) => {
+                Kind::Chance(branches) => {
                     let place = self.pick(branches.iter().map(|&(weight, _)| weight.into()))?;
                     branches.swap_remove(place).1
                 }
-                Kind::LongChance(mut branches) => {
+                Kind::LongChance(branches) => {
                     let place = self.pick(branches.iter().map(|(weight, _)| weight.clone()))?;
                     branches.swap_remove(place).1
                 }

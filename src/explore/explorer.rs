@@ -154,8 +154,15 @@ impl<G: Game> Batch<G> {
             Kind::Chance(branches) => {
                 let count = branches.len();
                 self.memory.reserve(&mut self.branches, count)?;
-                for (weight, state) in branches.drain(..) {
-                    self.branches.push((Key::of(&state), weight, state));
+                if std::mem::needs_drop::<G::State>() {
+                    let keyed = |(weight, state)| (Key::of(&state), weight, state);
+                    self.branches.extend(branches.drain(..).map(keyed));
+                } else {
+                    // Copying a plain state is quicker than draining it.
+                    let keyed = |(weight, state): &(u64, G::State)| {
+                        (Key::of(state), *weight, state.clone())
+                    };
+                    self.branches.extend(branches.iter().map(keyed));
                 }
                 Row::Short(count)
             }

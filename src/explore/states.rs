@@ -1,7 +1,8 @@
 //! Gives each distinct state one id, and keeps one copy of it.
 //!
 //! A large game's table misses the cache on every new state. This one is a flat array, so that the
-//! misses of a whole batch can overlap ([`States::warm`]) and growing never touches a state.
+//! misses of a whole batch can overlap ([`States::warm`]) and growing never touches a state. With
+//! `hashbrown`, which cannot fetch ahead, a game of a million states took about a fifth longer.
 
 use std::hash::{BuildHasher, Hash};
 use std::hint::black_box;

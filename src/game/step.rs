@@ -132,12 +132,15 @@ impl<S: Hash, O> Step<S, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn chances(branches: impl IntoIterator<Item = (Fraction, S)>) -> Self {
         // The usual chances are weights of a word, over a total that grows as they come.
-        let (mut branches, mut odd_one) = (branches.into_iter().fuse(), None);
         let (mut kept, mut tally, mut bytes) = (SmallVec::new(), WordWeights::new(), 0);
-        for (chance, state) in branches.by_ref() {
+        let mut branches = branches.into_iter();
+        while let Some((chance, state)) = branches.next() {
             let Some(weight) = tally.add(&chance, &mut kept) else {
-                odd_one = Some((chance, state));
-                break;
+                return Self::any_chances(
+                    kept,
+                    tally,
+                    [(chance, state)].into_iter().chain(branches),
+                );
             };
             bytes += bytes_of::<(Fraction, S)>(1) + heap_bytes(&state);
             if bytes > MAX_BYTES {
@@ -147,17 +150,22 @@ impl<S: Hash, O> Step<S, O> {
                 kept.push((weight, state));
             }
         }
-        if odd_one.is_none() && tally.is_complete() {
-            return Self::of(Kind::Chance(kept));
+        if tally.is_complete() {
+            Self::of(Kind::Chance(kept))
+        } else {
+            Self::any_chances(kept, tally, std::iter::empty())
         }
-        let so_far = kept.into_iter().map(|(weight, state)| (tally.chance(weight), state));
-        Self::any_chances(so_far.chain(odd_one).chain(branches))
     }
 
-    #[inline(never)]
-    fn any_chances(branches: impl Iterator<Item = (Fraction, S)>) -> Self {
+    #[cold]
+    fn any_chances(
+        first: SmallVec<[(u64, S); 4]>,
+        tally: WordWeights,
+        rest: impl Iterator<Item = (Fraction, S)>,
+    ) -> Self {
+        let first = first.into_iter().map(|(weight, state)| (tally.chance(weight), state));
         let (mut chances, mut states, mut bytes) = (Vec::new(), Vec::new(), 0);
-        for (chance, state) in branches {
+        for (chance, state) in first.chain(rest) {
             bytes += chance.bytes() + bytes_of::<S>(1) + heap_bytes(&state);
             if bytes > MAX_BYTES {
                 return Self::too_large();

@@ -213,3 +213,14 @@ fn endless_levels_meet_every_limit() {
         assert!(message.contains(limit) && message.contains("may be endless"), "{message}");
     }
 }
+
+#[test]
+fn a_fan_of_many_totals_keeps_few_long_masses() {
+    let fan = from_fn((0, 0), |&(level, picked): &(u64, u64)| match level {
+        0 => Step::uniform((1..=1500).map(|picked| (1, (1 << 60) + picked))),
+        1 => Step::weighted([(1, (2, 0)), (picked, (2, 1))]),
+        _ => Step::end(picked),
+    });
+    let odds = Solver::new().max_memory(10_000_000).solve(&fan.with_level(|&(level, _)| level));
+    assert_eq!(odds, solve(&fan));
+}

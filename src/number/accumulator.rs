@@ -1,7 +1,8 @@
 //! A growing integer that is multiplied, added to and divided in place.
 //!
-//! `IBig` has no `a += b * w`: it allocates the product, and frees its memory when it is cleared. The
-//! sweep does little else, millions of times, so those few loops live here and the rest goes to `IBig`.
+//! `IBig` has no `a += b * w`: it allocates the product, and frees its memory when it is cleared. It
+//! divides exactly in place, but does not say which factor is missing when it cannot. The sweep does
+//! little else, millions of times, so those few loops live here and the rest goes to `IBig`.
 
 use std::any::Any;
 use std::iter::repeat;

@@ -24,6 +24,9 @@ use crate::error::Error;
 use crate::index::{Id, id_type};
 use crate::limits::{Held, Meter, bytes_of};
 
+/// The most that emptied purses may keep allocated, once masses are long.
+const IDLE_WORDS: u64 = 1 << 19;
+
 id_type!(PurseId);
 
 /// A claim on one mass in a [`Ledger`]. It costs the ledger nothing while it is empty.
@@ -163,6 +166,11 @@ impl<'m> Ledger<'m> {
         if self.purses[account.0].is_owed || self.round.is_full(self.words()) {
             self.settle()?;
         }
+        if self.words() >= self.shared_words
+            && self.emptied.len() as u64 * self.words() > IDLE_WORDS
+        {
+            self.release_emptied()?;
+        }
         match by {
             Weight::Short(by)
                 if self.words().min(self.open_accounts() as u64) >= self.shared_words =>
@@ -295,6 +303,15 @@ impl<'m> Ledger<'m> {
         self.memory.add(cost::bytes(3) + bytes_of::<PurseId>(4))?;
         self.memory.push(&mut self.purses, Purse::default())?;
         Ok(PurseId::new(self.purses.len() - 1))
+    }
+
+    /// Where many accounts empty into a few, each would be left with room for a long mass.
+    #[cold]
+    fn release_emptied(&mut self) -> Result<(), Error> {
+        let release = |&id: &PurseId| std::mem::take(&mut self.purses[id].mass).heap_bytes();
+        let freed: u64 = self.emptied.iter().map(release).sum();
+        self.spare.append(&mut self.emptied);
+        self.memory.resize(self.memory.bytes() - freed)
     }
 
     /// Puts a mass over the denominator as it is now.
