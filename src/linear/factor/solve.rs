@@ -28,6 +28,7 @@ impl<F: Field> Factors<F> {
                 *chunk = field.combine(vectors, take(&mut entries, width), pivots);
             }
             for places in take(&mut neighbours, count) {
+                vectors.read_ahead(places);
                 let more = field.combine(vectors, take(&mut entries, width), solved.as_flattened());
                 scatter(vector, places, field.add_chunks(vectors, gather(vector, places), more));
             }

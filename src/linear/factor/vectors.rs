@@ -75,7 +75,7 @@ mod avx2 {
     use super::{Chunk, Vectors, Words};
 
     /// About as much as arrives from memory while one load waits.
-    const BYTES_AHEAD: usize = 3072;
+    const BYTES_AHEAD: usize = 4096;
 
     impl Vectors for V3 {
         #[inline(always)]

@@ -9,6 +9,7 @@ use super::modulus::{Modulus, wide};
 use super::radix::Radix;
 use crate::error::Error;
 use crate::limits::{Held, Meter};
+use crate::linear::factor::{Vectors, with_vectors};
 use crate::number::{Weight, cost};
 
 /// While the digits of a row add up to less than this, its products with digits fit an `i128`.
@@ -148,13 +149,16 @@ impl DigitMatrix {
             return rows
                 .for_each(|(left, row)| *left = modulus.divide(*left + gather(row, unknowns)));
         }
-        for (left, row) in residual.iter_mut().zip(self.rows()) {
-            let entries = row.iter().flat_map(|quad| quad.values.iter().zip(&quad.columns));
-            let low = entries.fold(*left as i64, |sum, (value, &column)| {
-                sum.wrapping_add(value.wrapping_mul(unknowns[column as usize]))
-            });
+        with_vectors!(|vectors| for (left, row) in residual.iter_mut().zip(self.rows()) {
+            let mut low = *left as i64;
+            for quad in row {
+                vectors.read_ahead(quad);
+                for (value, &column) in quad.values.iter().zip(&quad.columns) {
+                    low = low.wrapping_add(value.wrapping_mul(unknowns[column as usize]));
+                }
+            }
             *left = modulus.divide_low_word(low).into();
-        }
+        });
     }
 
     /// Adds, to each row's sum, its higher digits times the unknowns' earlier ones.

@@ -24,7 +24,7 @@ pub(super) const PROBES: usize = 4;
 const SIZE: usize = PROBES + 1;
 
 /// The bits of the residues that one reduction in floats takes in.
-const BITS_PER_STEP: usize = 32;
+const BITS_PER_STEP: usize = 40;
 
 /// The coefficients, and then `r`.
 type Relation = [IBig; SIZE];

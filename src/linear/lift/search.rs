@@ -82,7 +82,7 @@ impl<'a> Search<'a> {
             if self.expansions[0].places() >= LONG_DIGITS {
                 meter.foresee(lifter.work_of(least - goal))?;
             }
-            goal = self.next_stop().min(2 * goal);
+            goal = self.next_stop().clamp(goal + goal / 3, 2 * goal);
         }
 
         let mut relations_at =
