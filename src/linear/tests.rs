@@ -50,6 +50,10 @@ fn random_block(size: usize, edges: usize, seed: u64, meter: &Meter) -> Block {
     block
 }
 
+fn forcing(lifting: bool) -> Cutoffs {
+    Cutoffs { widest_front: (!lifting).then_some(1 << 20), ..Cutoffs::default() }
+}
+
 fn check_substitution(size: usize, edges: usize, seed: u64, cutoffs: Cutoffs) {
     let meter = &Meter::new(&Limits { cutoffs, ..Limits::default() });
     let (block, mut next) = (random_block(size, edges, seed, meter), random(seed));
@@ -91,7 +95,7 @@ proptest! {
 
     #[test]
     fn solutions_fit_their_equations(size in 1..30usize, edges in 1..12usize, seed: u64, lifts: bool) {
-        check_substitution(size, edges, seed, Cutoffs { widest_front: (!lifts).then_some(1 << 20), ..Cutoffs::default() });
+        check_substitution(size, edges, seed, forcing(lifts));
     }
 }
 

@@ -77,7 +77,8 @@ fn check_reduction(parts: &[UBig], common: &UBig, rest: &UBig) {
     }
 }
 
-fn check_small_multiple(modulus: &UBig, residue: UBig, bits: usize) {
+fn check_small_multiple(modulus: &UBig, number: &UBig, share: usize) {
+    let (residue, bits) = (number % modulus, modulus.bit_len() * share / 100);
     let mut older = (BigInt::from(plain(modulus)), BigInt::ZERO);
     let mut newer = (BigInt::from(plain(&residue)), BigInt::from(1));
     while newer.0.bits() > bits as u64 {
@@ -109,8 +110,7 @@ proptest! {
 
     #[test]
     fn the_small_multiple_is_euclids(m in number(90), residue in number(90), share in 0..100usize) {
-        let modulus = m + 2u8;
-        check_small_multiple(&modulus, residue % &modulus, modulus.bit_len() * share / 100);
+        check_small_multiple(&(m + 2u8), &residue, share);
     }
 }
 

@@ -4,23 +4,33 @@ use proptest::prelude::*;
 use whowins::relay::Relay;
 use whowins::{Fraction, Solver, Step, from_fn, simulate};
 
-use crate::oracle::{any_game, seeded};
+use crate::oracle::{Listed, any_game, seeded};
 use crate::{assert_refused, fraction, games};
+
+fn check_counts(game: &Listed, seed: u64, steps: u64) {
+    let solver = Solver::new().max_steps_per_play(steps);
+    let (run, odds) = (
+        solver.simulate(game, 1000, seed).unwrap(),
+        solver.explore(game).unwrap().within(steps as usize).unwrap(),
+    );
+    let outcomes = (0..3).map(|outcome| (run.outcome(&outcome), &odds[outcome]));
+    for (estimate, chance) in
+        outcomes.chain([(run.draw(), odds.draw()), (run.unfinished(), odds.unfinished())])
+    {
+        let (share, chance) = (estimate.share().to_f64(), chance.to_f64());
+        // Five standard deviations, and two plays to spare for rare events that are possible.
+        let variance = chance * (1.0 - chance) / 1000.0;
+        let spare = if variance > 0.0 { 0.002 } else { 0.0 };
+        assert!((share - chance).abs() <= 5.0 * variance.sqrt() + spare, "{share} for {chance}");
+    }
+}
 
 proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
     fn counts_are_near_the_exact_odds(game in any_game(6), seed: u64, steps in 0u64..8) {
-        let solver = Solver::new().max_steps_per_play(steps);
-        let (run, odds) = (solver.simulate(&game, 1000, seed).unwrap(), solver.explore(&game).unwrap().within(steps as usize).unwrap());
-        let outcomes = (0..3).map(|outcome| (run.outcome(&outcome), &odds[outcome]));
-        for (estimate, chance) in outcomes.chain([(run.draw(), odds.draw()), (run.unfinished(), odds.unfinished())]) {
-            let (share, chance) = (estimate.share().to_f64(), chance.to_f64());
-            // Five standard deviations, and two plays to spare for rare events that are possible.
-            let variance = chance * (1.0 - chance) / 1000.0;
-            prop_assert!((share - chance).abs() <= 5.0 * variance.sqrt() + if variance > 0.0 { 0.002 } else { 0.0 }, "{share} for {chance}");
-        }
+        check_counts(&game, seed, steps);
     }
 }
 

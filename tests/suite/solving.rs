@@ -4,39 +4,50 @@ use num_rational::BigRational;
 use proptest::prelude::*;
 use whowins::{Fraction, Game, Solver, Step, from_fn, solve};
 
-use crate::oracle::{any_game, assert_length, chances_of, seeded};
+use crate::oracle::{Listed, any_game, assert_length, chances_of, seeded};
 use crate::{assert_refused, fraction, games};
+
+fn check_odds_and_lengths(game: &Listed) {
+    let (chain, textbook) = (Solver::new().explore(game).unwrap(), game.textbook());
+    assert_eq!(chances_of(&solve(game).unwrap()), textbook.chances);
+    assert_length(&chain.length().unwrap(), &textbook);
+    let from_each = game.chances_from_each_state();
+    for (&state, odds) in chain.odds_from_every_state().unwrap() {
+        assert_eq!(chances_of(&odds), from_each[state]);
+        assert_eq!(odds, chain.odds_from(&state).unwrap());
+    }
+}
+
+fn check_horizons(game: &Listed, steps: usize) {
+    let (chain, horizons) = (Solver::new().explore(game).unwrap(), game.horizons(steps));
+    assert_eq!(chances_of(&chain.within(steps).unwrap()), horizons[steps]);
+    let mut distribution = chain.length_distribution(steps).unwrap();
+    assert!(distribution.len() <= steps + 1);
+    distribution.resize(steps + 1, Fraction::zero());
+    for (step, horizon) in horizons.iter().enumerate() {
+        let ended: Fraction = distribution[..=step].iter().sum();
+        assert_eq!(ended.to_ratio(), horizon.values().sum::<BigRational>());
+        if distribution[step] > Fraction::zero() {
+            assert_eq!(chain.quantile(ended.clone()).unwrap(), Some(step));
+            assert_eq!(
+                chain.quantile(ended - &distribution[step] / fraction("2")).unwrap(),
+                Some(step)
+            );
+        }
+    }
+}
 
 proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
     fn odds_and_lengths_equal_the_textbook(game in any_game(12)) {
-        let (chain, textbook) = (Solver::new().explore(&game).unwrap(), game.textbook());
-        prop_assert_eq!(&chances_of(&solve(&game).unwrap()), &textbook.chances);
-        assert_length(&chain.length().unwrap(), &textbook);
-        let from_each = game.chances_from_each_state();
-        for (&state, odds) in chain.odds_from_every_state().unwrap() {
-            prop_assert_eq!(&chances_of(&odds), &from_each[state]);
-            prop_assert_eq!(odds, chain.odds_from(&state).unwrap());
-        }
+        check_odds_and_lengths(&game);
     }
 
     #[test]
     fn horizons_equal_the_textbook(game in any_game(7), steps in 0usize..9) {
-        let (chain, horizons) = (Solver::new().explore(&game).unwrap(), game.horizons(steps));
-        prop_assert_eq!(&chances_of(&chain.within(steps).unwrap()), &horizons[steps]);
-        let mut distribution = chain.length_distribution(steps).unwrap();
-        prop_assert!(distribution.len() <= steps + 1);
-        distribution.resize(steps + 1, Fraction::zero());
-        for (step, horizon) in horizons.iter().enumerate() {
-            let ended: Fraction = distribution[..=step].iter().sum();
-            prop_assert_eq!(ended.to_ratio(), horizon.values().sum::<BigRational>());
-            if distribution[step] > Fraction::zero() {
-                prop_assert_eq!(chain.quantile(ended.clone()).unwrap(), Some(step));
-                prop_assert_eq!(chain.quantile(ended - &distribution[step] / fraction("2")).unwrap(), Some(step));
-            }
-        }
+        check_horizons(&game, steps);
     }
 }
 
