@@ -151,3 +151,88 @@ fn approximate_means(problem: Problem<'_>, pays: &Pays, unit: IBig) -> Result<Ve
         &mut meter.memory(),
     )
 }
+
+/// The spare digits would hide an error bound that is too small, so these test the bounds themselves.
+#[cfg(test)]
+mod tests {
+    use num_traits::Pow;
+
+    use super::*;
+    use crate::analysis::chances;
+    use crate::analysis::tests::with_problem;
+    use crate::{Game, Solver, Step, from_fn, test_games as games};
+
+    fn over(numerator: impl Into<IBig>, denominator: &IBig) -> Fraction {
+        Fraction::from_parts(numerator, denominator.unsigned_abs())
+    }
+
+    fn distance(found: &IBig, exact: &Fraction) -> Fraction {
+        let found = over(found.clone(), &IBig::ONE);
+        (&found - exact).max(exact - &found)
+    }
+
+    #[test]
+    fn an_interval_takes_in_the_whole_error_and_stays_narrow() {
+        let (meter, mut next) = (&Solver::new().meter(), games::random(0));
+        for _ in 0..300 {
+            let (digits, error) = (next() as u32 % 9, (next() >> (next() % 64)).max(1));
+            let precision = Precision::new(digits, error, 1, meter).unwrap();
+            let (middle, scale) =
+                (IBig::from(next() as i64), UBig::from(1 + (next() >> (1 + next() % 63))));
+            for unit in [precision.unit(), precision.unit_over(&scale) * &scale] {
+                let found = precision.interval(&middle, &unit, meter).unwrap();
+                let ends = [&middle - error, &middle + error];
+                assert!(ends.into_iter().all(|end| found.contains(&over(end, &unit))));
+                assert!(over(error, &unit) <= Fraction::new(1, 10).pow(digits + 3));
+                assert!(found.high() - found.low() <= Fraction::new(1, 10).pow(digits + 2));
+            }
+        }
+    }
+
+    /// Each stage takes nearly two steps, so rounding down loses nearly one.
+    fn stages() -> impl Game {
+        from_fn(0, |&stage| match stage {
+            60 => Step::end(()),
+            _ => Step::weighted([(49, stage), (51, stage + 1)]),
+        })
+    }
+
+    fn check_means(game: &impl Game) {
+        let mean = Solver::new().explore(game).unwrap().length().unwrap().mean().cloned().unwrap();
+        with_problem(game, |problem| {
+            assert!(over(most_steps(problem).unwrap(), &IBig::ONE) >= mean);
+            for unit in [1, -1, 2, 1000] {
+                let found =
+                    approximate_means(problem, &Pays::flat(IBig::ONE), unit.into()).unwrap();
+                let error = distance(&found[START], &(&mean * Fraction::from(unit)));
+                assert!(error <= flow::values_error(problem).into());
+            }
+        });
+    }
+
+    #[test]
+    fn means_are_within_their_error() {
+        check_means(&stages());
+        check_means(&games::craps());
+        check_means(&games::ruin3([3, 4, 6]));
+    }
+
+    #[test]
+    fn pouring_loses_no_more_than_its_error() {
+        // Every place leads to all of the next layer, so there are far more edges than states.
+        let layers = from_fn((0, 0), |&(layer, place)| match layer {
+            4 => Step::end(place),
+            _ => Step::uniform((0..20).map(|place| (layer + 1, place))),
+        });
+        with_problem(&layers, |problem| {
+            let (network, exact) = (Sinks(problem).network().unwrap(), chances(problem, START));
+            for mass in [0, 19, 399, 799, 12_345] {
+                let found = flow::approximate_tallies(&network, START, mass.into()).unwrap();
+                let lost = |(found, chance)| distance(found, &(Fraction::from(mass) * chance));
+                let lost: Fraction =
+                    found.iter().zip(&exact.as_ref().unwrap().outcomes).map(lost).sum();
+                assert!(lost <= flow::pouring_error(problem).into());
+            }
+        });
+    }
+}

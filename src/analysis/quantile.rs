@@ -86,10 +86,16 @@ struct Level {
     going: UBig,
 }
 
+impl Level {
+    fn new(level: &Fraction, bits: usize) -> Self {
+        let going = (level.complement().magnitude() << bits) / level.denominator();
+        Self { ended: (UBig::ONE << bits) - &going, going }
+    }
+}
+
 fn search<F: Fixed>(problem: Problem<'_>, level: &Fraction, fixed: F) -> Result<Found, Error> {
     let mut walk = Walk::new(problem, fixed)?;
-    let going = (level.complement().magnitude() << fixed.bits()) / level.denominator();
-    let level = Level { ended: (UBig::ONE << fixed.bits()) - &going, going };
+    let level = Level::new(level, fixed.bits());
     // A small game that is slow to end is better served by squaring its matrix.
     let size = problem.layout.blocks().states().len() as u64 + 2;
     let squaring = size.saturating_pow(3).saturating_mul(16 * fixed.work());
@@ -206,4 +212,60 @@ fn by_squaring<F: Fixed>(
         }
     }
     Ok(found(steps.checked_add(1).ok_or_else(too_far)?, &beyond))
+}
+
+#[cfg(test)]
+mod tests {
+    use num_rational::BigRational;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::analysis::tests::with_problem;
+    use crate::test_oracle::{Listed, any_game_with_traps, seeded};
+
+    fn both_ways(problem: Problem<'_>, level: &Fraction, fixed: impl Fixed) -> [Found; 2] {
+        let (level, mut walk) =
+            (Level::new(level, fixed.bits()), Walk::new(problem, fixed).unwrap());
+        let squared = by_squaring(problem, &level, &walk.chances, fixed).unwrap();
+        [by_steps(problem, &level, &mut walk, fixed).unwrap(), squared]
+    }
+
+    /// With few bits rounding hides much, but a search may never pass the answer or be wrongly sure.
+    fn check_searches(game: &Listed) {
+        let ended =
+            |horizon: &crate::test_oracle::Chances| horizon.values().sum::<BigRational>().into();
+        let ended: Vec<Fraction> = game.horizons(6).iter().map(ended).collect();
+        let before = [Fraction::zero()].into_iter().chain(ended.clone());
+        with_problem(game, |problem| {
+            for (steps, (before, now)) in (0..).zip(before.zip(&ended)).filter(|(_, (a, b))| a < *b)
+            {
+                let (gap, hair) = (now - &before, Fraction::new(1, 1 << 60));
+                let between = &before + &gap * Fraction::new(1, 2);
+                for level in [&before + &gap * &hair, between.clone(), now.clone()] {
+                    assert_eq!(quantile(problem, &level).unwrap(), Some(steps as usize));
+                    for found in
+                        [3, 8].into_iter().flat_map(|bits| both_ways(problem, &level, Long(bits)))
+                    {
+                        assert!(if found.is_sure {
+                            found.steps == steps
+                        } else {
+                            found.steps <= steps
+                        });
+                    }
+                }
+                for found in both_ways(problem, &between, Short).iter().filter(|_| gap > hair) {
+                    assert_eq!((found.steps, found.is_sure), (steps, true));
+                }
+            }
+        });
+    }
+
+    proptest! {
+        #![proptest_config(seeded(40))]
+
+        #[test]
+        fn a_search_never_passes_the_answer(game in any_game_with_traps(6)) {
+            check_searches(&game);
+        }
+    }
 }

@@ -151,3 +151,41 @@ fn jointly(problem: Problem<'_>, players: usize, digits: u32) -> Result<Shares<I
     let layout = &Layout::new(&rows, rows.rows(), &mut rows_memory, meter)?;
     chance_bounds(Problem { graph: &rows, layout, meter }, digits)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::tests::with_problem;
+    use crate::test_oracle::along::taking_turns;
+    use crate::test_oracle::{Listed, Row};
+
+    /// With few bits to spare, the rounds either give up or keep their promise.
+    #[test]
+    fn rounds_are_within_1() {
+        let row =
+            |weights: [u8; 4]| Row::Branch(weights.map(Into::into).into_iter().zip(0..).collect());
+        for (players, to_the_pit) in [(1, 1), (2, 0), (2, 1), (3, 2)] {
+            let pit = row([0, 0, 1, 0]);
+            let game =
+                Listed(vec![row([3, 2, 0, 2]), row([1, 4, to_the_pit, 1]), pit, Row::End(None)]);
+            let exact = crate::solve(&taking_turns(&game, players)).unwrap();
+            with_problem(&game, |problem| {
+                let precision = Precision::new(1, 1, 1, problem.meter).unwrap();
+                let whole = |number: IBig| Fraction::from_parts(number, UBig::ONE);
+                for spare in [0, 4, 8, 10, 12, 30] {
+                    let found = rounds(problem, players, &precision, Long(precision.bits + spare));
+                    let Some(found) = found.unwrap() else {
+                        assert!(spare < 30);
+                        continue;
+                    };
+                    let chances =
+                        (0..players).map(|player| &exact[player]).chain([exact.unfinished()]);
+                    for (found, chance) in found.iter().zip(chances) {
+                        let exact = chance * whole(precision.unit());
+                        assert!((whole(found - 1)..=whole(found + 1)).contains(&exact));
+                    }
+                }
+            });
+        }
+    }
+}

@@ -5,6 +5,9 @@ use num_rational::BigRational;
 use num_traits::{Pow, Zero};
 use proptest::prelude::*;
 
+use crate::explore::{Explored, explore};
+use crate::flow::Problem;
+use crate::graph::Layout;
 use crate::limits::Cutoffs;
 use crate::test_games as games;
 use crate::test_oracle::{
@@ -19,6 +22,14 @@ fn solvers(changes: &[fn(&mut Cutoffs)]) -> Vec<Solver> {
         Solver::new().with_cutoffs(cutoffs)
     };
     changes.iter().map(solver).collect()
+}
+
+/// For the tests that call a part of an analysis directly.
+pub(super) fn with_problem(game: &impl Game, check: impl FnOnce(Problem<'_>)) {
+    let meter = &Solver::new().meter();
+    let Explored { rows, mut rows_memory, .. } = explore(game, [], None, meter).unwrap();
+    let layout = &Layout::new(&rows, rows.rows(), &mut rows_memory, meter).unwrap();
+    check(Problem { graph: &rows, layout, meter });
 }
 
 fn exact_solvers() -> Vec<Solver> {

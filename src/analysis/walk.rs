@@ -245,3 +245,22 @@ fn log2(units: &UBig) -> f64 {
     let cut = cost::Integer::bits(units).saturating_sub(64);
     (u64::try_from(units >> cut).unwrap_or(u64::MAX).max(1) as f64).log2() + cut as f64
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_games::random;
+
+    #[test]
+    fn a_short_product_is_rounded_down_by_less_than_3() {
+        let mut next = random(0);
+        let mut long = || (u128::from(next()) << 64 | u128::from(next())) >> (next() % 3 * 40);
+        let numbers: Vec<u128> =
+            [0, 1, u128::MAX].into_iter().chain((0..20).map(|_| long())).collect();
+        for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
+            let exact = Long(128).multiply(&Short.units(a), &Short.units(b));
+            let found = Short.units(&Short.multiply(a, b));
+            assert!(found <= exact && exact < found + 3u8, "{a} · {b}");
+        }
+    }
+}

@@ -150,3 +150,155 @@ impl Judge<'_> {
         found.note(rival, lead.numerator(column), size)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use num_bigint::BigInt;
+    use num_rational::BigRational;
+    use num_traits::{Signed, Zero};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::decide::{Attractor, Scope, Stakes, tests::solvers};
+    use crate::explore::{Explored, explore};
+    use crate::graph::{Choices, Chooser, Options, Pays, START};
+    use crate::index::Id;
+    use crate::test_oracle::choices::{Chosen, any_chosen};
+    use crate::test_oracle::{Row, seeded};
+    use crate::{Fraction, Solver};
+
+    type Pay<'a> = &'a dyn Fn(usize, usize, usize) -> BigRational;
+
+    /// What each option gains on the policy of first options. `None` unless that surely ends.
+    fn exact_leads(game: &Chosen, states: &[usize], pay: Pay<'_>) -> Option<Vec<BigRational>> {
+        let (first, mut leads) = (vec![0; game.0.len()], Vec::new());
+        let values = game.totals(&first, pay);
+        for &state in states {
+            for option in 0..game.0[state].1.len() {
+                let mut picks = first.clone();
+                picks[state] = option;
+                let mut lead = -values[state].clone()?;
+                for (chance, to) in game.played(&picks).moves(state) {
+                    lead += chance * (pay(state, option, to) + values[to].as_ref()?);
+                }
+                leads.push(lead);
+            }
+        }
+        Some(leads)
+    }
+
+    /// Gives `check` the play of first options, if it surely ends, and each option with its true lead.
+    fn with_rivals(
+        game: &Chosen,
+        pay: Pay<'_>,
+        solver: &Solver,
+        check: impl FnOnce(Contest<'_>, &Play, &[(Rival, BigRational)]),
+    ) -> Option<()> {
+        let (meter, mut choices) = (&solver.meter(), Choices::new());
+        let Explored { states, rows, .. } = explore(game, [], Some(&mut choices), meter).unwrap();
+        let (options, states) = (&Options { rows, choices }, states.list());
+        let leads = exact_leads(game, states, pay)?;
+        let all = || {
+            options
+                .state_ids()
+                .flat_map(|state| options.of(state).map(move |option| (state, option)))
+        };
+        let pays = all().flat_map(|(from, option)| {
+            let number = options.number(from, option);
+            options.rows.targets(option).map(move |to| pay(states[from], number, states[to]).into())
+        });
+        let stakes = &Stakes::Pays(Pays::new(pays, &mut meter.memory(), meter).unwrap());
+        let contest = Contest { options, stakes, maximiser: Chooser::PlayerZero, meter };
+        let scope = Scope::new(contest, &Attractor::new(options, meter), &|_| String::new());
+        let policy: Vec<_> = options.state_ids().map(|state| options.first(state)).collect();
+        let rivals = all().map(|(state, option)| Rival { state, option: Some(option) });
+        let play = Play::new(contest, &scope.unwrap(), &policy).unwrap();
+        check(contest, &play, &rivals.zip(leads).collect::<Vec<_>>());
+        Some(())
+    }
+
+    /// The units are so coarse that rounding matters everywhere.
+    fn check_verdicts(contest: Contest<'_>, play: &Play, rivals: &[(Rival, BigRational)]) {
+        for unit in [1, 7, 100] {
+            let enclosure = &play.enclose(unit.into(), |_| true, contest.meter).unwrap();
+            for (rival, exact) in rivals {
+                let (found, total) = enclosure.lead(contest, rival.state, rival.option).unwrap();
+                let found = Fraction::from_parts(found, total.unsigned_abs()).to_ratio();
+                let error = found - exact * BigInt::from(unit);
+                assert!(error.abs() <= BigInt::from(enclosure.error).into());
+            }
+            for aim in [Ordering::Greater, Ordering::Less] {
+                let (judge, all) =
+                    (Judge { contest, play, enclosure }, rivals.iter().map(|(rival, _)| *rival));
+                let found = judge.weigh(all, aim, Until::AllAreKnown).unwrap();
+                let mut verdicts = vec![aim.reverse(); rivals.len()];
+                let tied = found.tied.iter().map(|rival| (rival, Ordering::Equal));
+                for (rival, verdict) in
+                    found.better.iter().map(|(rival, _)| (rival, aim)).chain(tied)
+                {
+                    verdicts[rival.option.unwrap().index()] = verdict;
+                }
+                let exact = rivals.iter().map(|(_, lead)| lead.cmp(&BigRational::zero()));
+                assert_eq!(verdicts, exact.collect::<Vec<_>>());
+            }
+        }
+    }
+
+    fn check_any_game(game: &Chosen, seed: u64) {
+        let pay = |from, option, to| {
+            let mut next = crate::test_games::random(seed ^ (100 * from + 10 * option + to) as u64);
+            BigRational::from(BigInt::from(next() % 3) - 1)
+        };
+        with_rivals(game, &pay, &solvers().nth(seed as usize % 3).unwrap(), check_verdicts);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn coarse_enclosures_give_the_exact_verdicts(game in any_chosen(6, 1), seed: u64) {
+            check_any_game(&game, seed);
+        }
+    }
+
+    fn branch(edges: &[(u8, usize)]) -> Row {
+        Row::Branch(edges.iter().map(|&(weight, to)| (weight.into(), to)).collect())
+    }
+
+    /// One line of stages gains what the other loses, and each stage's value is rounded by nearly 1.
+    #[test]
+    fn errors_may_add_up_on_both_sides_of_a_choice() {
+        const END: usize = 15;
+        let stage = |own| (0, vec![branch(&[(49, own), (51, (own + 2).min(END))])]);
+        let start = (0, vec![branch(&[(1, 1)]), branch(&[(1, 2)])]);
+        let states = [start].into_iter().chain((1..END).map(stage));
+        let game = Chosen(states.chain([(0, vec![Row::End(None)])]).collect());
+        let pay = |from: usize, _, _| BigInt::from([1, -1][from % 2]).into();
+        with_rivals(&game, &pay, &Solver::new(), check_verdicts).unwrap();
+    }
+
+    #[test]
+    fn the_graph_shows_just_the_ties_that_are_in_proportion() {
+        // States 3 and 4 move on for free to 1 and 2, which are worth 1 and 2.
+        let rivals = [
+            branch(&[(2, 1), (3, 2)]),
+            branch(&[(1, 1), (5, 3), (2, 2), (7, 4)]),
+            branch(&[(2, 3), (3, 4), (5, 0)]),
+            branch(&[(2, 3), (4, 4), (1, 0)]),
+            branch(&[(3, 1), (2, 2)]),
+            branch(&[(2, 1), (3, 5)]),
+            branch(&[(2, 1), (3, 2), (1, 5)]),
+        ];
+        let onward = [5, 5, 1, 2].map(|to| vec![branch(&[(1, to)])]);
+        let states = [rivals.to_vec()].into_iter().chain(onward).chain([vec![Row::End(None)]]);
+        let game = Chosen(states.map(|options| (0, options)).collect());
+        let pay = |from: usize, _, _| BigInt::from([0, 1, 2, 0, 0][from]).into();
+        let check = |contest: Contest<'_>, play: &Play, rivals: &[(Rival, BigRational)]| {
+            let twins = Twins::new(contest, play).unwrap();
+            for (rival, lead) in rivals.iter().filter(|(rival, _)| rival.state == START) {
+                assert_eq!(twins.show_a_tie(*rival).unwrap(), lead.is_zero());
+            }
+        };
+        with_rivals(&game, &pay, &Solver::new(), check).unwrap();
+    }
+}

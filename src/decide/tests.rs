@@ -11,7 +11,7 @@ use crate::test_oracle::choices::{Chosen, Picks, any_chosen};
 use crate::test_oracle::seeded;
 use crate::{Error, Fraction, Policy, Solver};
 
-fn solvers() -> impl Iterator<Item = Solver> {
+pub(super) fn solvers() -> impl Iterator<Item = Solver> {
     let changes: [fn(&mut Cutoffs); 3] = [
         |_| {},
         |all| (all.guessing_sweeps, all.spoil) = (0, 0.01),

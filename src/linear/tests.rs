@@ -1,13 +1,16 @@
 //! The block solver on systems with planted solutions, whose numbers have either sign.
 
+use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::{Block, Column, Engine, Exit, Member, Value, dense};
+use crate::graph::Matrix;
 use crate::index::Id;
 use crate::limits::{Cutoffs, Limits, Meter};
 use crate::number::Weight;
+use crate::number::cost::Integer;
 use crate::test_games::random;
 use crate::test_oracle::seeded;
 
@@ -48,6 +51,86 @@ fn random_block(size: usize, edges: usize, seed: u64, meter: &Meter) -> Block {
         block.outward[0].push_row([(Exit::new(member), Weight::ONE)], &mut block.memory).unwrap();
     }
     block
+}
+
+/// The rows of a table as a sparse matrix.
+pub(super) fn sparse<C: Id>(table: &[Vec<i64>], meter: &Meter) -> Matrix<Member, C> {
+    let (mut matrix, mut memory) = (Matrix::new(), meter.memory());
+    for row in table {
+        let entries = row.iter().enumerate().filter(|&(_, &entry)| entry != 0);
+        let entries = entries.map(|(column, &entry)| (C::new(column), Weight::Short(entry)));
+        matrix.push_row(entries, &mut memory).unwrap();
+    }
+    matrix
+}
+
+/// The block whose `A` is this table, and whose members each have an exit of their own.
+pub(super) fn block_of(table: &[Vec<i64>], meter: &Meter) -> Block {
+    let size = table.len();
+    let square = |entry: &dyn Fn(usize, usize) -> i64| -> Vec<Vec<i64>> {
+        (0..size).map(|i| (0..size).map(|j| entry(i, j)).collect()).collect()
+    };
+    Block {
+        diagonal: (0..size).map(|i| table[i][i].into()).collect(),
+        inner: sparse(&square(&|i, j| if i == j { 0 } else { -table[i][j] }), meter),
+        outward: vec![sparse(&square(&|i, j| (i == j).into()), meter)],
+        exits: size,
+        ..Block::new(1, meter)
+    }
+}
+
+/// By Laplace's expansion. The rows and the columns are sets of bits.
+pub(super) fn minor(table: &[Vec<i64>], rows: u32, columns: u32) -> IBig {
+    if rows == 0 {
+        return IBig::ONE;
+    }
+    let (row, rest) = (&table[rows.trailing_zeros() as usize], rows & (rows - 1));
+    (0..table.len())
+        .rev()
+        .filter(|column| columns >> column & 1 == 1)
+        .fold(IBig::ZERO, |later, column| {
+            row[column] * minor(table, rest, columns ^ 1 << column) - later
+        })
+}
+
+fn check_minors(table: &[Vec<i64>]) {
+    let meter = &Meter::new(&Limits::default());
+    let (bound, sets) = (block_of(table, meter).minor_bits(meter).unwrap(), 0..1u32 << table.len());
+    for rows in sets.clone() {
+        for columns in sets.clone().filter(|columns| columns.count_ones() == rows.count_ones()) {
+            assert!(minor(table, rows, columns).unsigned_abs().bits() <= bound, "{table:?}");
+        }
+    }
+}
+
+#[test]
+fn no_minor_passes_its_bound() {
+    for entry in [1, 2, 3, 5, 11, 255, 256, i64::MAX] {
+        // These reach the product of the diagonal, and Hadamard's bound.
+        check_minors(&[vec![entry, -entry], vec![0, entry]]);
+        check_minors(&[vec![entry, entry], vec![-entry, entry]]);
+        // The other entries outweigh the diagonal, though they may sum to less.
+        check_minors(&[vec![1, -entry], vec![-entry, 1]]);
+        check_minors(&[vec![1, entry, -entry], vec![entry, 1, -entry], vec![entry, -entry, 1]]);
+        check_minors(&[vec![1, 0, 0], vec![0, 1, -entry], vec![0, -entry, 1]]);
+    }
+    let mut next = random(0);
+    for size in (1..5).cycle().take(100) {
+        let mut entry = |is_own| (next() as i64 >> (50 + next() % 14)) | i64::from(is_own);
+        let table = (0..size).map(|i| (0..size).map(|j| entry(i == j)).collect());
+        check_minors(&table.collect::<Vec<_>>());
+    }
+}
+
+/// A game's equations, in which play stays for about `2^slowness` moves.
+pub(super) fn slow_table(size: usize, slowness: u64, seed: u64) -> Vec<Vec<i64>> {
+    let mut next = random(seed);
+    let row = |own: usize| {
+        let mut row: Vec<i64> = (0..size).map(|_| -((next() % (3 << slowness)) as i64)).collect();
+        row[own] += 1 - row.iter().sum::<i64>();
+        row
+    };
+    (0..size).map(row).collect()
 }
 
 fn forcing(lifting: bool) -> Cutoffs {

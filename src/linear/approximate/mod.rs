@@ -7,6 +7,8 @@
 
 mod guess;
 mod iterate;
+#[cfg(test)]
+mod tests;
 
 use dashu_int::IBig;
 

@@ -96,18 +96,22 @@ impl<'a> Lifter<'a> {
 
     /// Takes a right-hand side for each layer.
     pub(super) fn solve(&mut self, sides: &[Vec<IBig>], meter: &Meter) -> Result<Solution, Error> {
-        let lead = norm(sides.iter().flatten()).bits() + self.gain_bits;
+        let bounds = self.bounds(sides);
         if let Some(denominator) = &self.confirmed
             && let Some(solution) =
-                self.substitute(sides, denominator, denominator.bits() + lead, meter)?
+                self.substitute(sides, denominator, denominator.bits() + bounds.lead(), meter)?
         {
             return Ok(solution);
         }
-        let bounds =
-            Bounds { numerator_bits: self.minor_bits + lead, denominator_bits: self.minor_bits };
         let (solution, confirmed) = Search::new(self, sides, bounds, meter)?.run()?;
         self.confirmed = confirmed;
         Ok(solution)
+    }
+
+    /// By Cramer's rule, for every wanted sum and every probe.
+    fn bounds(&self, sides: &[Vec<IBig>]) -> Bounds {
+        let lead = norm(sides.iter().flatten()).bits() + self.gain_bits;
+        Bounds { numerator_bits: self.minor_bits + lead, denominator_bits: self.minor_bits }
     }
 
     fn expansion<'s>(

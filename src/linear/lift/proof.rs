@@ -20,6 +20,11 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
+    /// The bits by which a numerator may be longer than its denominator.
+    pub(super) fn lead(self) -> usize {
+        self.numerator_bits - self.denominator_bits
+    }
+
     /// A modulus this long always gives the answer.
     pub(super) fn sure_bits(self) -> usize {
         self.numerator_bits + self.denominator_bits + 3

@@ -55,7 +55,7 @@ impl<'a> Search<'a> {
 
     pub(super) fn run(mut self) -> Result<Found, Error> {
         let Self { lifter, bounds, meter, .. } = self;
-        let (least, lead) = (bounds.least_bits(), bounds.numerator_bits - bounds.denominator_bits);
+        let (least, lead) = (bounds.least_bits(), bounds.lead());
         let mut by_probe = lifter.wants_many(bounds.sure_bits());
 
         // Below the bound, only a guess can end it. Even if it is not used, it tells the answer's length.

@@ -5,11 +5,15 @@ use dashu_int::{IBig, UBig};
 use super::digits::History;
 use super::modulus::Modulus;
 use super::proof::{self, Bounds};
+use super::relations::PROBES;
 use super::{Lifter, Plan};
 use crate::index::Id;
 use crate::limits::{Limits, Meter};
 use crate::linear::block::{Block, Exit, Member, Oriented, Side};
+use crate::linear::tests::{block_of, minor, slow_table, sparse};
 use crate::number::Solution;
+use crate::number::cost::Integer;
+use crate::test_games::random;
 
 fn meter() -> Meter {
     Meter::new(&Limits::default())
@@ -104,6 +108,47 @@ fn a_proof_never_accepts_a_look_alike() {
             }
         }
         assert!(modulus.ilog2() + 1 < bounds.sure_bits() as u32 || proved == 63 * 15);
+    }
+}
+
+/// Lifts far past the bounds, so that the numerators over the determinant show whatever their size.
+fn check_cramers_bounds(block: &Block, determinant: &IBig, sides: &[Vec<IBig>]) {
+    let meter = &meter();
+    let matrix = Oriented::new(block, Side::Left, meter).unwrap();
+    let plan = Plan::new(&matrix, Member::first(block.size()).collect(), 0, meter).unwrap();
+    let lifter = Lifter::new(&matrix, plan, meter).unwrap();
+    let (bounds, denominator) = (lifter.bounds(sides), determinant.pow(block.layers()));
+    let scaled = |side: &Vec<IBig>| side.iter().map(|number| number * &denominator).collect();
+    let sides: Vec<_> = sides.iter().map(scaled).collect();
+    let mut expansion = lifter.expansion(&lifter.systems[0], &sides, meter).unwrap();
+    expansion.make_room(30).unwrap();
+    expansion.advance(30, meter, || ()).unwrap();
+    assert!(expansion.is_whole());
+    let mut numerators = expansion.readouts(block.exits + PROBES, meter).unwrap();
+    numerators.push(numerators[block.exits..].iter().sum());
+    assert!(denominator.bits() <= bounds.denominator_bits);
+    assert!(numerators.iter().all(|numerator| numerator.bits() <= bounds.numerator_bits));
+}
+
+#[test]
+fn no_numerator_or_denominator_passes_its_bound() {
+    let (meter, mut next) = (&meter(), random(0));
+    for seed in 0..120 {
+        let size = 1 + seed as usize % 5;
+        let table = slow_table(size, [0, 20][seed as usize % 2], seed);
+        let mut weights = || {
+            let bits = [0, 1, 40][next() as usize % 3];
+            let row = |_| (0..size).map(|_| (next() % (1 << bits)) as i64).collect();
+            (0..size).map(row).collect::<Vec<_>>()
+        };
+        let mut block = block_of(&table, meter);
+        if seed % 3 > 0 {
+            block.carry = Some(sparse(&weights(), meter));
+            block.outward.push(sparse(&weights(), meter));
+        }
+        let side = vec![IBig::from(next()) >> (next() % 64) as usize; size];
+        let all = (1 << size) - 1;
+        check_cramers_bounds(&block, &minor(&table, all, all), &vec![side; block.layers()]);
     }
 }
 
