@@ -5,6 +5,8 @@ use dashu_int::{IBig, UBig};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use super::block::{Oriented, Side};
+use super::factor::{Factors, Floats, Plan};
 use super::{Block, Column, Engine, Exit, Member, Value, dense};
 use crate::graph::Matrix;
 use crate::index::Id;
@@ -34,6 +36,9 @@ fn check_dense(planted: &[(i32, Vec<i128>)], shift: usize) {
             assert_eq!(numerator * 1000, &solution.denominator * IBig::from(*part));
         }
     }
+    let found = dense::solve_dense(matrix, side, &groups, &Meter::new(&Limits::default())).unwrap();
+    let expected = planted.iter().map(|&(part, _)| crate::Fraction::new(part.into(), 1000));
+    assert_eq!(found, expected.collect::<Vec<_>>());
 }
 
 /// Each member has this many random edges, and an exit of its own, so both sides give `A⁻¹` itself.
@@ -187,4 +192,21 @@ proptest! {
 fn large_factors_fit_their_equations() {
     check_substitution(330, 9, 1, Cutoffs::default());
     check_substitution(90, 200, 2, Cutoffs::default());
+}
+
+/// No answer would show it if they did not, since iteration or the exact engine would take over.
+#[test]
+fn factors_in_floats_fit_their_equations() {
+    let (meter, size) = (&Meter::new(&Limits::default()), 70);
+    let table = slow_table(size, 0, 1);
+    let block = block_of(&table, meter);
+    let matrix = Oriented::new(&block, Side::Right, meter).unwrap();
+    let plan = Plan::new(&matrix, Member::first(size).collect(), 0, meter).unwrap();
+    let entry = |_, _, weight: Weight<'_>| weight.to_big().to_f64().value();
+    let factors = Factors::new(Floats, &matrix, &plan, entry, meter).unwrap().unwrap();
+    let times_planted =
+        |row: &Vec<i64>| row.iter().zip(0..).map(|(a, x)| a * x).sum::<i64>() as i32;
+    let mut vector: Vec<f64> = table.iter().map(times_planted).chain([0]).map(f64::from).collect();
+    factors.solve(&plan, &mut vector);
+    assert!(vector[..size].iter().zip(0..).all(|(found, x)| (found - f64::from(x)).abs() < 1e-8));
 }

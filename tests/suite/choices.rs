@@ -154,6 +154,25 @@ fn a_total_needs_a_sure_end() {
     assert_refused(passing.drn(), &["one side", "'a'", "'x'"]);
 }
 
+/// The loop of `a` and `b` is seen to be endless only once the gamble at `c` is ruled out.
+#[test]
+fn one_endless_loop_may_hide_another() {
+    let game = from_fn('s', |&state| match state {
+        's' => Step::choose(0, [Step::to('a'), Step::to('e')]),
+        'a' => Step::choose(0, [Step::to('b'), Step::to('c')]),
+        'b' => Step::to('a'),
+        'c' => Step::uniform(['e', 'x']),
+        'x' => Step::to('y'),
+        'y' => Step::to('x'),
+        _ => Step::end(()),
+    });
+    let best = arena(game).highest_total(|_, _, _| 1).unwrap();
+    assert_eq!((best.choice(&'s'), best.value()), (Some(1), Ok(1.into())));
+    for state in ['a', 'b', 'c', 'x', 'y'] {
+        assert_refused(best.value_at(&state), &["no strategy surely ends"]);
+    }
+}
+
 #[test]
 fn options_a_hair_apart_are_told_apart() {
     for (sign, better) in [(1, 1), (-1, 0)] {
@@ -213,6 +232,52 @@ fn advice_names_each_option_and_its_loss() {
     );
     assert_refused(best.advice(&(0, 50, 0, 0)), &["reaches state (0, 50, 0, 0)"]);
     assert_eq!([best.choice(&(0, 50, 0, 0)), best.choice(&(0, 0, 0, 12))], [None, None]);
+}
+
+#[test]
+fn advice_takes_scores_that_are_fractions() {
+    let game = from_fn((), |()| Step::choose(0, [Step::<(), _>::end(3), Step::end(7)]));
+    let best = arena(game).highest_score(|&parts| Fraction::new(1, parts)).unwrap();
+    let advice = best.advice(&()).unwrap().to_string();
+    assert!(
+        ["0.333333", "0.142857", "0.190476"].iter().all(|value| advice.contains(value)),
+        "{advice}"
+    );
+}
+
+#[test]
+fn a_policy_keeps_the_games_words_and_levels() {
+    let game = from_fn(5, |_: &u64| Step::choose(0, [Step::end('a'), Step::end('b')]))
+        .with_level(|&state| state)
+        .with_describe(|state| format!("square {state}"))
+        .with_label(|outcome| format!("door {outcome}"));
+    let best = arena(game).highest_chance(|&door| door == 'b').unwrap();
+    assert_eq!([best.describe(&5), best.label(&'b')], ["square 5", "door b"]);
+    assert_eq!(best.level(&5), Some(5));
+}
+
+#[test]
+fn a_policy_lists_the_games_outcomes_and_sees_its_rules_change() {
+    struct Doors(std::cell::Cell<u8>);
+    impl Game for Doors {
+        type State = ();
+        type Outcome = u8;
+
+        fn start(&self) {}
+
+        fn step(&self, (): &()) -> Step<(), u8> {
+            Step::choose(0, (0..self.0.get()).map(Step::end))
+        }
+
+        fn outcomes(&self) -> Vec<u8> {
+            vec![0, 1, 2]
+        }
+    }
+    let doors = Doors(3.into());
+    let best = arena(&doors).highest_score(|&door| door).unwrap();
+    assert_eq!(solve(&best).unwrap().outcomes(), [0, 1, 2]);
+    doors.0.set(2);
+    assert_refused(solve(&best), &["another step"]);
 }
 
 #[test]

@@ -84,6 +84,16 @@ fn weights_beyond_any_float_get_their_digits() {
     assert_encloses(&steps, &fraction("1e400"), 12);
 }
 
+/// Rounding can lose all the chance of getting there, though play spends half of its time there.
+#[test]
+fn a_state_that_is_seldom_entered_and_seldom_left_gets_its_share() {
+    let seldom = fraction("1e-40");
+    let game = from_fn(false, |&away| {
+        Step::<_, ()>::chances([(seldom.clone(), !away), (seldom.complement(), away)])
+    });
+    check(game, &[0, 12, 60]);
+}
+
 #[test]
 fn pays_beyond_any_float_get_their_digits() {
     let chain = explored(games::ruin3([4, 5, 6]));
@@ -227,6 +237,42 @@ fn a_quantile_sees_an_exact_tie() {
         let found = levels.map(|level| chain.quantile(level).unwrap());
         assert_eq!(found, [steps, steps, steps + 1].map(Some), "{chance}");
     }
+}
+
+/// They take the joint game. Each player wins with a chance in proportion to `(1 - p)^player`.
+#[test]
+fn three_slow_players_keep_their_order() {
+    let (chance, missed) = (fraction("1e-9"), fraction("0.999999999"));
+    let bounds = waiting(chance).race_bounds(3, 12).unwrap();
+    let weights = [0u32, 1, 2].map(|player| missed.clone().pow(player));
+    for (player, weight) in weights.iter().enumerate() {
+        assert_encloses(&bounds[player], &(weight / weights.iter().sum::<Fraction>()), 12);
+    }
+}
+
+#[test]
+fn the_first_player_surely_wins_if_all_plays_are_equally_long() {
+    let game = from_fn(0, |&done| if done == 3 { Step::end(()) } else { Step::to(done + 1) });
+    let bounds = explored(game).race_bounds(2, 12).unwrap();
+    assert_eq!([ends(&bounds[0]), ends(&bounds[1])], [["1", "1"], ["0", "0"]]);
+}
+
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn a_median_may_take_every_bit_of_a_word() {
+    assert_eq!(waiting(fraction("6e-20")).median(), Ok(Some(11_552_453_009_332_421_824)));
+}
+
+/// After `n` steps the game has ended with chance `(1 - 4⁻ⁿ) / 3`.
+#[test]
+fn no_quantile_reaches_the_chance_of_ever_ending() {
+    let chain = explored(from_fn("on", |&state| match state {
+        "on" => Step::weighted([(1, "on"), (1, "over"), (2, "stuck")]),
+        "over" => Step::end(()),
+        _ => Step::to(state),
+    }));
+    let levels = ["-1e-30", "0", "1e-30"].map(|nudge| fraction("1/3") + fraction(nudge));
+    assert_eq!(levels.map(|level| chain.quantile(level).unwrap()), [Some(50), None, None]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 use dashu_int::ops::Abs;
 
-use super::{ERROR, Refiner, left, right};
+use super::{ERROR, Refiner, left, left_by_refining, right, right_by_refining};
 use crate::limits::{Cutoffs, Limits, Meter};
 use crate::linear::block::{Oriented, Side};
 use crate::linear::tests::{block_of, slow_table};
@@ -64,5 +64,16 @@ fn a_residuals_size_bounds_it() {
         let size = size(Side::Right);
         let mut rows = residual.iter().zip(&block.diagonal);
         assert!(rows.all(|(left, entry)| is_below(size, left.clone(), entry)));
+    });
+}
+
+/// The exact engine would hide it if refining never got anywhere.
+#[test]
+fn good_guesses_need_no_exact_engine() {
+    for_each_case(|block, numbers, meter| {
+        if meter.limits().cutoffs.spoil == 0.0 {
+            assert!(right_by_refining(block, &numbers, 64, meter).unwrap().is_some());
+            assert!(left_by_refining(block, &numbers, 64, meter).unwrap().is_some());
+        }
     });
 }

@@ -192,19 +192,57 @@ impl<'a> Search<'a> {
         residues: impl IntoIterator<Item = Result<IBig, Error>>,
         divisor: &UBig,
     ) -> Result<Option<Solution>, Error> {
-        let denominator_bits = self.bounds.denominator_bits + 1 - divisor.bits();
         let scaled = residues.into_iter().map(|residue| times(residue?, divisor, self.meter));
-        let proved = proof::prove(
-            scaled,
-            &self.modulus,
-            Bounds { denominator_bits, ..self.bounds },
-            self.meter,
-        )?;
+        let proved = proof::prove(scaled, &self.modulus, self.bounds.given(divisor), self.meter)?;
         Ok(proved.map(|found| Solution { denominator: found.denominator * divisor, ..found }))
     }
 
     fn substitute(&self, denominator: UBig, bits: usize) -> Result<Option<Found>, Error> {
         let solution = self.lifter.substitute(self.sides, &denominator, bits, self.meter)?;
         Ok(solution.map(|solution| (solution, Some(denominator))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Solver;
+    use crate::index::Id;
+    use crate::linear::block::{Member, Oriented, Side};
+    use crate::linear::factor::Plan;
+    use crate::linear::tests::block_of;
+
+    /// Each value is 1 over its own entry, so a product of entries divides the determinant.
+    #[test]
+    fn a_known_divisor_shortens_a_proof_but_lets_no_look_alike_pass() {
+        let (meter, entries) =
+            (&Solver::new().meter(), [0, 2, 4, 6, 8].map(|less| i64::MAX - less));
+        let row = |own: usize| (0..5).map(|other| entries[own] * i64::from(own == other)).collect();
+        let block = block_of(&(0..5).map(row).collect::<Vec<_>>(), meter);
+        let matrix = Oriented::new(&block, Side::Left, meter).unwrap();
+        let plan = Plan::new(&matrix, Member::first(5).collect(), 0, meter).unwrap();
+        let (lifter, sides) = (Lifter::new(&matrix, plan, meter).unwrap(), [vec![IBig::ONE; 5]]);
+        let bounds = lifter.bounds(&sides);
+        let bits_needed = |known: usize| {
+            let divisor: UBig =
+                entries[..known].iter().map(|&entry| entry as u64).product::<UBig>();
+            let mut search = Search::new(&lifter, &sides, bounds, meter).unwrap();
+            loop {
+                search.lift_to(search.modulus.bits() + 1).unwrap();
+                let sum = (0..5).map(|number| search.readout(number)).sum();
+                if let Some(found) = search.prove([sum], &divisor).unwrap() {
+                    let parts = entries.iter().map(|&entry| found.denominator.as_ibig() / entry);
+                    assert_eq!(found.numerators[0], parts.sum());
+                    assert_eq!(
+                        found.denominator,
+                        entries.iter().map(|&entry| entry as u64).product()
+                    );
+                    return search.modulus.bits();
+                }
+                assert!(search.modulus.bits() < bounds.sure_bits());
+            }
+        };
+        let needed = [0, 2, 5].map(bits_needed);
+        assert!(needed[0] > needed[1] && needed[1] > needed[2], "{needed:?}");
     }
 }

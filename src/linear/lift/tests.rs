@@ -2,9 +2,10 @@
 
 use dashu_int::{IBig, UBig};
 
-use super::digits::History;
+use super::digits::{DigitMatrix, History};
 use super::modulus::Modulus;
 use super::proof::{self, Bounds};
+use super::radix::Radix;
 use super::relations::PROBES;
 use super::{Lifter, Plan};
 use crate::index::Id;
@@ -150,6 +151,40 @@ fn no_numerator_or_denominator_passes_its_bound() {
         let all = (1 << size) - 1;
         check_cramers_bounds(&block, &minor(&table, all, all), &vec![side; block.layers()]);
     }
+}
+
+#[test]
+fn a_divisor_leaves_a_denominator_within_its_bound() {
+    let bounds = Bounds { numerator_bits: 9, denominator_bits: 6 };
+    for divisor in 1..64u8 {
+        let left = UBig::from(63 / divisor).bits();
+        let given = bounds.given(&divisor.into());
+        assert!(given.numerator_bits == 9 && (left..=left + 1).contains(&given.denominator_bits));
+    }
+}
+
+#[test]
+fn a_row_of_the_largest_digits_is_carried_in_full() {
+    let modulus = Modulus::all().next().unwrap();
+    let (base, digit) = (modulus.value, modulus.value / 2);
+    for length in [1, 200, 5000] {
+        let row = (0..length).map(|column| (column, IBig::from(base - 1)));
+        let matrix =
+            DigitMatrix::new([row].into_iter(), base, &mut Radix::new(base), &meter()).unwrap();
+        // With this much left from before, the sum is just `base` times as much.
+        let left = length as i128 * i128::from(digit);
+        let mut residual = [left];
+        matrix.carry(&mut residual, &vec![digit; length], modulus, matrix.is_narrow);
+        assert_eq!(residual, [left]);
+    }
+}
+
+#[test]
+fn moduli_have_their_length_and_share_no_prime() {
+    let moduli: Vec<Modulus> = Modulus::all().take(5).collect();
+    assert!(moduli.iter().all(|modulus| modulus.value.ilog2() as usize == super::DIGIT_BITS));
+    let primes = moduli.iter().flat_map(|modulus| modulus.primes.0).map(|prime| prime.value);
+    assert!(primes.is_sorted_by(|a, b| a > b));
 }
 
 #[test]
