@@ -18,7 +18,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 CPU_LIMIT_S = 300
 # A short run is repeated, and its median counts.
-MOST_RUNS, ENOUGH_S = 9, 3.0
+MOST_RUNS, ENOUGH_S = 9, 6.0
 
 
 @dataclass(frozen=True)

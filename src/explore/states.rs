@@ -131,29 +131,42 @@ impl<S: Clone + Eq + Hash> States<S> {
         (slot, collisions)
     }
 
+    /// Doubles the table where it lies, since fresh memory costs more than the moves do. Going down
+    /// from the top, nearly every entry's new home is in the part that has been dealt with.
     #[cold]
     fn grow(&mut self, memory: &mut Held, meter: &Meter) -> Result<(), Error> {
         // In pieces, so that the largest table can still be cancelled promptly.
         const PIECE: usize = 1 << 16;
-        let (before, old_bytes) = (memory.bytes(), bytes_of::<u64>(self.slots.len()));
-        memory.add(2 * old_bytes)?;
-        let mut slots = Vec::with_capacity(2 * self.slots.len());
-        for piece in self.slots.chunks(PIECE) {
-            meter.spend(4 * piece.len() as u64)?;
-            slots.resize(slots.len() + 2 * piece.len(), EMPTY);
+        let (slots, mut scratch, mut waiting) = (&mut self.slots, meter.memory(), Vec::new());
+        let (old, new) = (slots.len(), 2 * slots.len());
+        memory.add(bytes_of::<u64>(old))?;
+        slots.reserve_exact(old);
+        while slots.len() < new {
+            meter.spend(2 * old.min(PIECE) as u64)?;
+            slots.resize(slots.len() + old.min(PIECE), EMPTY);
         }
-        for piece in self.slots.chunks(PIECE) {
-            meter.spend(4 * piece.len() as u64)?;
-            for &entry in piece.iter().filter(|&&entry| entry != EMPTY) {
-                let mut slot = home((entry >> 32) as u32, slots.len());
-                while slots[slot] != EMPTY {
-                    slot = (slot + 1) & (slots.len() - 1);
-                }
-                slots[slot] = entry;
+        for from in (0..old).rev() {
+            if from % PIECE == 0 {
+                meter.spend(6 * old.min(PIECE) as u64)?;
+            }
+            let entry = std::mem::replace(&mut slots[from], EMPTY);
+            if entry == EMPTY {
+                continue;
+            }
+            let home = home((entry >> 32) as u32, new);
+            match slots[home..].iter_mut().find(|slot| home < from || **slot == EMPTY) {
+                Some(free) if home >= from => *free = entry,
+                _ => scratch.push(&mut waiting, entry)?,
             }
         }
-        self.slots = slots;
-        memory.resize(before + old_bytes)
+        for entry in waiting {
+            let mut slot = home((entry >> 32) as u32, new);
+            while slots[slot] != EMPTY {
+                slot = (slot + 1) & (new - 1);
+            }
+            slots[slot] = entry;
+        }
+        Ok(())
     }
 }
 

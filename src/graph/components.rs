@@ -13,16 +13,20 @@ const FINISHED: u32 = u32::MAX;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Groups {
     states: Vec<StateId>,
+    /// Empty for as long as each list has one state, as in a game without loops.
     ends: Vec<u32>,
 }
 
 impl Groups {
     pub(crate) fn len(&self) -> usize {
-        self.ends.len()
+        if self.ends.is_empty() { self.states.len() } else { self.ends.len() }
     }
 
     #[inline]
     pub(crate) fn get(&self, group: usize) -> &[StateId] {
+        if self.ends.is_empty() {
+            return &self.states[group..=group];
+        }
         let start = group.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.states[start as usize..self.ends[group] as usize]
     }
@@ -37,6 +41,12 @@ impl Groups {
 
     #[inline]
     pub(crate) fn push(&mut self, group: &[StateId], memory: &mut Held) -> Result<(), Error> {
+        if self.ends.is_empty() {
+            if let [only] = *group {
+                return memory.push(&mut self.states, only);
+            }
+            self.ends = memory.collect(1..self.states.len() as u32 + 1)?;
+        }
         memory.reserve(&mut self.states, group.len())?;
         self.states.extend_from_slice(group);
         memory.push(&mut self.ends, self.states.len() as u32)

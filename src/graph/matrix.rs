@@ -152,8 +152,10 @@ impl<R: Id, C: Id> Matrix<R, C> {
         memory: &mut Held,
     ) -> Result<(), Error> {
         memory.reserve(&mut self.edges, row.len())?;
-        self.edges
-            .extend(row.iter().map(|&(target, weight)| Edge { target, weight: weight as i32 }));
+        // Rows are too short for `extend` to repay its call.
+        for &(target, weight) in row {
+            self.edges.push(Edge { target, weight: weight as i32 });
+        }
         self.close_row(memory)
     }
 

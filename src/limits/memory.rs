@@ -76,7 +76,11 @@ impl Held {
     ) -> Result<Vec<T>, Error> {
         let mut items = items.into_iter();
         let mut all = self.room(items.size_hint().0)?;
-        items.try_for_each(|item| self.push(&mut all, item))?;
+        if items.size_hint().1 == Some(all.capacity()) {
+            all.extend(items);
+        } else {
+            items.try_for_each(|item| self.push(&mut all, item))?;
+        }
         Ok(all)
     }
 
