@@ -39,6 +39,12 @@ pub(in crate::linear) trait Vectors: Copy {
         from_fn(|lane| u64::from(a[lane] as u32) * u64::from(b[lane] as u32))
     }
 
+    /// The same, with each low half and each product taken as signed.
+    #[inline(always)]
+    fn multiply_signed_halves(self, a: Words, b: Words) -> Words {
+        from_fn(|lane| (i64::from(a[lane] as i32) * i64::from(b[lane] as i32)) as u64)
+    }
+
     /// Copies the high half of each word over its low half.
     #[inline(always)]
     fn high_halves(self, a: Words) -> Words {
@@ -105,6 +111,11 @@ mod avx2 {
         }
 
         #[inline(always)]
+        fn multiply_signed_halves(self, a: Words, b: Words) -> Words {
+            cast(self.avx2._mm256_mul_epi32(cast(a), cast(b)))
+        }
+
+        #[inline(always)]
         fn high_halves(self, a: Words) -> Words {
             cast(self.avx2._mm256_shuffle_epi32::<0b11_11_01_01>(cast(a)))
         }
@@ -153,13 +164,14 @@ pub(in crate::linear) fn once<T, F: FnOnce() -> T>(job: F) -> F {
 mod tests {
     use super::*;
 
-    fn all_results(vectors: impl Vectors, a: Words, b: Words) -> [Words; 7] {
+    fn all_results(vectors: impl Vectors, a: Words, b: Words) -> [Words; 8] {
         let [x, y] = [a, b].map(|words| words.map(|word| f64::from(word as i32) / 7.0));
         [
             vectors.add_floats(x, y).map(f64::to_bits),
             vectors.multiply_floats(x, y).map(f64::to_bits),
             vectors.add(a, b),
             vectors.multiply_low_halves(a, b),
+            vectors.multiply_signed_halves(a, b),
             vectors.high_halves(a),
             vectors.blend(a, b),
             vectors.lessen_halves(a, b),

@@ -6,6 +6,7 @@
 use dashu_int::IBig;
 
 use super::modulus::{Modulus, wide};
+use super::past::{HigherDigits, History};
 use super::radix::Radix;
 use crate::error::Error;
 use crate::limits::{Held, Meter};
@@ -18,57 +19,12 @@ const MOST_IN_A_ROW: u128 = 1 << 72;
 /// While they add up to less than this, a residual fits an `i64`.
 const MOST_IN_A_NARROW_ROW: u128 = 1 << 60;
 
-/// The latest digits of every unknown, newest first, for the entries that have several digits.
-pub(super) struct History {
-    digits: Vec<i64>,
-    depth: usize,
-    /// Where the newest digit is, in each unknown's window of twice the depth.
-    newest: usize,
-    _memory: Held,
-}
-
-impl History {
-    pub(super) fn new(unknowns: usize, depth: usize, meter: &Meter) -> Result<Self, Error> {
-        let mut memory = meter.memory();
-        let digits = memory.filled(unknowns.saturating_mul(2 * depth), 0)?;
-        Ok(Self { digits, depth, newest: depth, _memory: memory })
-    }
-
-    pub(super) fn record(&mut self, unknowns: &[i64]) {
-        let depth = self.depth;
-        if depth == 0 {
-            return;
-        }
-        if self.newest == 0 {
-            self.digits
-                .chunks_exact_mut(2 * depth)
-                .for_each(|window| window.copy_within(..depth, depth));
-            self.newest = depth;
-        }
-        self.newest -= 1;
-        for (window, &digit) in self.digits.chunks_exact_mut(2 * depth).zip(unknowns) {
-            window[self.newest] = digit;
-        }
-    }
-
-    pub(super) fn is_blank(&self) -> bool {
-        let blank =
-            |window: &[i64]| window[self.newest..][..self.depth].iter().all(|&digit| digit == 0);
-        self.depth == 0 || self.digits.chunks_exact(2 * self.depth).all(blank)
-    }
-
-    fn of(&self, unknown: u32) -> &[i64] {
-        &self.digits[2 * self.depth * unknown as usize + self.newest..]
-    }
-}
-
 /// A sparse matrix whose entries are split into their lowest digit and the higher ones.
 pub(super) struct DigitMatrix {
     pub(super) is_narrow: bool,
     row_lengths: Vec<u32>,
     lowest: Vec<Quad>,
-    /// Row, column and higher digits of the entries that have any.
-    long_entries: Vec<(u32, u32, Vec<i64>)>,
+    pub(super) higher: HigherDigits,
     _memory: Held,
 }
 
@@ -80,7 +36,8 @@ impl DigitMatrix {
         meter: &Meter,
     ) -> Result<Self, Error> {
         let mut memory = meter.memory();
-        let (mut row_lengths, mut lowest, mut long_entries) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut row_lengths, mut lowest, mut higher) =
+            (Vec::new(), Vec::new(), HigherDigits::default());
         let (mut row_digits, mut is_narrow) = (Vec::new(), true);
         for (row, entries) in (0..).zip(rows) {
             let mut size = 0;
@@ -88,11 +45,10 @@ impl DigitMatrix {
                 let digit = match Weight::from(&entry) {
                     Weight::Short(digit) if digit.unsigned_abs() < base.unsigned_abs() => digit,
                     _ => {
-                        memory.add(2 * cost::bytes_of_number(&entry))?;
-                        let mut digits = radix.split(&entry, meter)?;
+                        let _scratch = meter.hold(3 * cost::bytes_of_number(&entry))?;
+                        let digits = radix.split(&entry, meter)?;
                         size += digits.len() as u128 * base as u128;
-                        memory
-                            .push(&mut long_entries, (row, column as u32, digits.split_off(1)))?;
+                        higher.push(row, column as u32, &digits[1..], &mut memory)?;
                         digits[0]
                     }
                 };
@@ -110,18 +66,12 @@ impl DigitMatrix {
             memory.reserve(&mut lowest, length)?;
             Quad::append(&mut lowest, row_digits.drain(..));
         }
-        Ok(Self { is_narrow, row_lengths, lowest, long_entries, _memory: memory })
-    }
-
-    /// The most higher digits of any entry.
-    pub(super) fn depth(&self) -> usize {
-        self.long_entries.iter().map(|(.., digits)| digits.len()).max().unwrap_or(0)
+        Ok(Self { is_narrow, row_lengths, lowest, higher, _memory: memory })
     }
 
     /// The work of one product with a vector of digits.
     pub(super) fn work(&self) -> u64 {
-        let higher: usize = self.long_entries.iter().map(|(.., digits)| 8 + digits.len()).sum();
-        (3 * self.lowest.len() + higher + 2 * self.row_lengths.len()) as u64
+        (3 * self.lowest.len() + 2 * self.row_lengths.len()) as u64 + self.higher.work()
     }
 
     #[inline]
@@ -161,36 +111,11 @@ impl DigitMatrix {
         });
     }
 
-    /// Adds, to each row's sum, its higher digits times the unknowns' earlier ones.
-    #[inline]
-    pub(super) fn add_past_products(&self, sums: &mut [i128], history: &History) {
-        for (row, column, digits) in &self.long_entries {
-            sums[*row as usize] += dot(digits, history.of(*column));
-        }
-    }
-
     /// Adds the whole of this place's product to each row's sum.
     pub(super) fn add_products(&self, sums: &mut [i128], unknowns: &[i64], history: &History) {
         sums.iter_mut().zip(self.rows()).for_each(|(sum, row)| *sum += gather(row, unknowns));
-        self.add_past_products(sums, history);
+        self.higher.add_products(sums, history);
     }
-}
-
-#[inline]
-fn dot(a: &[i64], b: &[i64]) -> i128 {
-    if a.is_empty() {
-        return 0;
-    }
-    // Two sums, so that neither waits for its own carry.
-    let length = a.len().min(b.len());
-    let ((a_fours, a_rest), (b_fours, b_rest)) =
-        (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
-    let (mut even, mut odd) = (0, 0);
-    for (a, b) in a_fours.iter().zip(b_fours) {
-        even += wide(a[0], b[0]) + wide(a[2], b[2]);
-        odd += wide(a[1], b[1]) + wide(a[3], b[3]);
-    }
-    even + odd + a_rest.iter().zip(b_rest).map(|(&a, &b)| wide(a, b)).sum::<i128>()
 }
 
 /// Scattered entries are stored four at a time, padded with zeros, for a loop with few branches.

@@ -6,7 +6,7 @@
 
 use dashu_int::{IBig, UBig};
 
-use super::digits::{DigitMatrix, History};
+use super::past::History;
 use super::radix::Radix;
 use super::system::System;
 use crate::error::Error;
@@ -47,7 +47,7 @@ impl<'a> Expansion<'a> {
         let (size, mut radix, mut memory) =
             (plan.order.len(), system.radix.clone(), meter.memory());
         let matrices = system.readouts.iter().chain(&system.coupling).chain([&system.negated]);
-        let depth = matrices.map(DigitMatrix::depth).max().unwrap_or(0);
+        let depth = matrices.map(|matrix| matrix.higher.depth).max().unwrap_or(0);
         let mut layers = Vec::new();
         for numbers in sides {
             let mut side = Vec::new();
@@ -111,7 +111,7 @@ impl<'a> Expansion<'a> {
             for (row, digits) in &*side {
                 residual[*row] += i128::from(digits.get(place).copied().unwrap_or(0));
             }
-            negated.add_past_products(residual, history);
+            negated.higher.add_products(residual, history);
             modulus.all_to_residues(residual, &mut self.residues);
             factors.solve(self.plan, &mut self.residues);
             modulus.all_to_digits(&self.residues, unknowns);

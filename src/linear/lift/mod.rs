@@ -14,6 +14,7 @@
 mod digits;
 mod expansion;
 mod modulus;
+mod past;
 pub(super) mod primes;
 mod proof;
 mod radix;
@@ -42,7 +43,8 @@ use crate::number::{Solution, divide_by_content, times};
 /// Every modulus has more bits than this, and at most one more.
 const DIGIT_BITS: usize = 51;
 
-/// A second modulus costs a second factoring, which must be this many times less than the lifting.
+/// A second modulus costs a second factoring, and an inverse each time that the two are joined. The
+/// lifting must be this many times either.
 const LIFTING_PER_FACTORING: u64 = 8;
 
 /// Small primes are the ones that may cancel from the probe by luck, so they are put back.
@@ -73,8 +75,9 @@ impl<'a> Lifter<'a> {
 
         let (lifting, least) =
             (lifter.work_of(minor_bits), meter.limits().cutoffs.twin_moduli_work);
-        let is_long =
-            lifting >= least && lifting / LIFTING_PER_FACTORING >= lifter.plan.factoring_work;
+        let joining = (minor_bits as u64 / 16).saturating_pow(2);
+        let is_long = lifting >= least
+            && lifting / LIFTING_PER_FACTORING >= lifter.plan.factoring_work.max(joining);
         if least == 0 || (is_long && !lifter.wants_many(2 * minor_bits)) {
             let second = || System::new(&lifter.equations, &lifter.plan, &mut moduli, meter);
             lifter.systems.extend(meter.attempt(u64::MAX, second)?);
@@ -140,7 +143,7 @@ impl<'a> Lifter<'a> {
         let sides: Vec<Vec<IBig>> = sides.iter().map(scaled).collect::<Result<_, _>>()?;
         let longest =
             self.equations.matrix.block.diagonal.iter().map(Integer::bits).max().unwrap_or(0);
-        let digits = (bits + longest + self.gain_bits) / DIGIT_BITS + 6;
+        let digits = (bits + longest + self.gain_bits) / DIGIT_BITS + 9;
 
         let wanted = self.equations.wanted();
         let mut expansion = self.expansion(&self.systems[0], &sides, meter)?;
