@@ -23,7 +23,25 @@ impl<F: Field> Factors<F> {
         for shape in &plan.shapes {
             let (width, count) = (shape.width as usize, shape.beyond[LOWER] as usize);
             let own = take(&mut neighbours, width.div_ceil(LANES));
-            let pivots = &mut vector[start..start + width];
+            start += width;
+            // Where edges run one way, most nodes have one pivot. Its value stays in a register.
+            if width == 1 {
+                let [value, ..] =
+                    field.combine(vectors, take(&mut entries, 1), &[vector[start - 1]]);
+                for (places, chunk) in
+                    take(&mut neighbours, count).iter().zip(take(&mut entries, count))
+                {
+                    let more = field.combine(vectors, std::slice::from_ref(chunk), &[value]);
+                    scatter(
+                        vector,
+                        places,
+                        field.add_chunks(vectors, gather(vector, places), more),
+                    );
+                }
+                vector[start - 1] = value;
+                continue;
+            }
+            let pivots = &vector[start - width..start];
             for chunk in &mut solved[..own.len()] {
                 *chunk = field.combine(vectors, take(&mut entries, width), pivots);
             }
@@ -33,7 +51,6 @@ impl<F: Field> Factors<F> {
                 scatter(vector, places, field.add_chunks(vectors, gather(vector, places), more));
             }
             own.iter().zip(&solved).for_each(|(places, &chunk)| scatter(vector, places, chunk));
-            start += width;
         }
     }
 
@@ -46,28 +63,53 @@ impl<F: Field> Factors<F> {
             let (width, count) = (shape.width as usize, shape.beyond[UPPER] as usize);
             let beyond;
             (neighbours, beyond) = neighbours.split_at(neighbours.len() - count);
+            end -= width;
+            if width == 1 {
+                let more = self.dot(vectors, take(&mut entries, count), beyond, |places| {
+                    gather(vector, places)
+                });
+                vector[end] = field.add(vector[end], more);
+                continue;
+            }
             if known.len() < count {
                 known.resize(count, Chunk::default());
             }
             for (chunk, places) in known.iter_mut().zip(beyond) {
                 *chunk = gather(vector, places);
             }
-            for unknown in &mut vector[end - width..end] {
-                let mut total = Chunk::default();
-                for known in known[..count].chunks(MOST_TERMS) {
-                    let mut sums = F::Sums::default();
-                    for (entry, known) in take(&mut entries, known.len()).iter().zip(known) {
-                        vectors.read_ahead(entry);
-                        sums = F::multiply_add(vectors, sums, *entry, *known);
-                    }
-                    total = field.add_chunks(vectors, total, field.reduce(vectors, sums));
-                }
-                let [a, b, c, d] = total;
-                let [a, b, ..] = field.add_chunks(vectors, total, [c, d, a, b]);
-                *unknown = field.add(*unknown, field.add(a, b));
+            for unknown in &mut vector[end..end + width] {
+                let more = self.dot(vectors, take(&mut entries, count), &known, |chunk| *chunk);
+                *unknown = field.add(*unknown, more);
             }
-            end -= width;
         }
+    }
+
+    /// A row times the values that these items stand for.
+    #[inline(always)]
+    fn dot<T>(
+        &self,
+        vectors: impl Vectors,
+        row: &[Chunk<F::Value>],
+        items: &[T],
+        values: impl Fn(&T) -> Chunk<F::Value>,
+    ) -> F::Value {
+        let (field, mut total, mut sums) = (self.field, Chunk::default(), F::Sums::default());
+        let (mut row, mut items) = (row, &items[..row.len()]);
+        loop {
+            let count = row.len().min(MOST_TERMS);
+            for (entry, item) in take(&mut row, count).iter().zip(take(&mut items, count)) {
+                vectors.read_ahead(entry);
+                sums = F::multiply_add(vectors, sums, *entry, values(item));
+            }
+            total =
+                field.add_chunks(vectors, total, field.reduce(vectors, std::mem::take(&mut sums)));
+            if row.is_empty() {
+                break;
+            }
+        }
+        let [a, b, c, d] = total;
+        let halved = field.add_chunks(vectors, total, [c, d, a, b]);
+        field.add_chunks(vectors, halved, [halved[1], halved[0], halved[3], halved[2]])[0]
     }
 }
 

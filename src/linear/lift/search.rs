@@ -15,8 +15,8 @@ use crate::number::{Solution, times};
 /// Lifting does this many times the work of a failed proof before it tries another.
 const LIFTING_PER_PROOF: u64 = 8;
 
-/// A guess must cost less than the lifting that it may save, or less than this.
-const FREE_GUESSING: u64 = 20_000;
+/// A guess must be that much cheaper than the lifting that it may save, with this much to spare.
+const FREE_GUESSING: u64 = 50_000;
 
 /// From this many digits without a guess, the answer is likely to be about as long as its bound.
 const LONG_DIGITS: usize = 64;
@@ -61,7 +61,8 @@ impl<'a> Search<'a> {
         // Below the bound, only a guess can end it. Even if it is not used, it tells the answer's length.
         let (mut goal, mut length) = (least.min(lead + 2 * DIGIT_BITS), bounds.numerator_bits);
         while goal < least
-            && cost::euclid(goal as u64 / 64) < lifter.work_of(least - goal) + FREE_GUESSING
+            && LIFTING_PER_PROOF * cost::euclid(goal as u64 / 64)
+                < lifter.work_of(least - goal) + FREE_GUESSING
         {
             if let Some(whole) = self.lift_to(goal)? {
                 return Ok(whole);
