@@ -112,6 +112,9 @@ fn best_totals(game: &Chosen, seed: u64, sign: i32) -> Result<Policy<&Chosen>, E
 }
 
 fn check_one_sides_totals(game: &Chosen, seed: u64, sign: i32) {
+    // Half the time the side is not player 0, and so has the opposite of the goal's aim.
+    let player = seed as usize / 256 % 2;
+    let game = &Chosen(game.0.iter().map(|(_, options)| (player, options.clone())).collect());
     let (size, signed) = (game.0.len(), |value: &BigRational| value * BigInt::from(sign));
     let strategies = game.variations(&vec![0; size], |_| true);
     let totals: Vec<_> =
@@ -141,7 +144,7 @@ fn check_one_sides_totals(game: &Chosen, seed: u64, sign: i32) {
         }
         (found, expected) => assert_eq!(found.unwrap().to_ratio(), expected.unwrap()),
     };
-    let found = best_totals(game, seed, sign);
+    let found = best_totals(game, seed, if player == 0 { sign } else { -sign });
     assert_matches(found.clone().and_then(|policy| policy.value()), 0);
     if let Ok(policy) = found {
         let played = game.totals(&picks(game, &policy), pay(seed));

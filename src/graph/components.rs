@@ -39,7 +39,8 @@ impl Groups {
         &self.states
     }
 
-    #[inline]
+    #[inline(always)]
+    #[allow(clippy::inline_always, reason = "it runs for every state, and mostly pushes one id")]
     pub(crate) fn push(&mut self, group: &[StateId], memory: &mut Held) -> Result<(), Error> {
         if self.ends.is_empty() {
             if let [only] = *group {
@@ -97,7 +98,9 @@ pub(crate) fn components<'a>(
             }
             if lowest[visit.state] == visit.place {
                 let first = visit.place as usize - 1;
-                open[first..].sort_unstable();
+                if open.len() > first + 1 {
+                    open[first..].sort_unstable();
+                }
                 found.push(&open[first..], memory)?;
                 stage.advance(open.len() - first);
                 open.drain(first..).for_each(|member| lowest[member] = FINISHED);

@@ -69,9 +69,11 @@ impl Layout {
         let mut left = scratch.room(found.len())?;
         for (number, members) in found.iter().enumerate() {
             let (mut below, mut may_end) = (0, false);
-            for target in members.iter().flat_map(|&state| graph.targets(state)) {
-                below = below.max(heights[target]);
-                may_end |= heights[target] > 0 && self.can_end(target);
+            for &state in members {
+                for target in graph.targets(state) {
+                    below = below.max(heights[target]);
+                    may_end |= heights[target] > 0 && self.can_end(target);
+                }
             }
             let fate = match (below, may_end) {
                 (0, _) if self.fates[members[0]] == Fate::Ends => Fate::Ends,

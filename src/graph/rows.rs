@@ -112,7 +112,7 @@ impl<R: Id> Rows<R> {
         merge_repeats(row);
         if row.iter().all(|&(_, weight)| weight != 1) {
             let common = row.iter().fold(0, |all, &(_, weight)| gcd_u64(all, weight));
-            for (_, weight) in &mut *row {
+            for (_, weight) in row.iter_mut().filter(|_| common > 1) {
                 *weight /= common;
             }
         }

@@ -151,8 +151,8 @@ impl<'a> Eliminator<'a> {
             block.carry.iter().filter(|_| layer == 0).flat_map(|carry| carry.weighted(member));
         let carry = carry.map(|(to, weight)| (self.node(to, 1), weight));
         let outward = block.outward[layer].weighted(member).map(|(to, weight)| (exit(to), weight));
-        let mut edges =
-            inner.chain(carry).chain(outward).map(|(to, weight)| (to, weight.to_big())).collect();
+        let mut edges = Vec::with_capacity(inner.len() + outward.len() + 1);
+        edges.extend(inner.chain(carry).chain(outward).map(|(to, weight)| (to, weight.to_big())));
         merge_repeats(&mut edges);
         OpenRow { total: block.diagonal[member].clone(), edges }
     }

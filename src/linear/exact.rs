@@ -36,8 +36,8 @@ impl<'a> Engine<'a> {
         let widest = always.saturating_add((block.size() as u64).isqrt() / 3 + dwarfing);
         // Elimination carries every exit along in its rows, where lifting only reads them out.
         let exits = block.exits / block.layers();
-        let mostly_exits = exits as u64 > widest && 2 * exits > block.size();
-        let eliminator = if mostly_exits { None } else { Eliminator::new(block, widest, meter)? };
+        let many_exits = exits as u64 > widest && 16 * exits > block.size();
+        let eliminator = if many_exits { None } else { Eliminator::new(block, widest, meter)? };
         Ok(Self { block, eliminator })
     }
 

@@ -24,6 +24,13 @@ type Spend<'a, E> = &'a dyn Fn(u64) -> Result<(), E>;
 
 #[inline]
 pub(crate) fn gcd_u64(a: u64, b: u64) -> u64 {
+    // A step's weights are mostly this small, and then a few short divisions beat the binary method.
+    if let (Ok(mut a), Ok(mut b)) = (u16::try_from(a), u16::try_from(b)) {
+        while b > 1 {
+            (a, b) = (b, a % b);
+        }
+        return if b == 1 { 1 } else { a.into() };
+    }
     if a == 0 || b == 0 { a | b } else { a.gcd(b) }
 }
 

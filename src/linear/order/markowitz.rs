@@ -11,7 +11,7 @@ use crate::index::{Id, numbered};
 use crate::limits::{Held, Meter, Stage, bytes_of};
 use crate::linear::block::Member;
 
-/// Pivots in order, each with the rows that have an entry in its column at that time.
+/// Pivots in order, each with the rows that may have an entry in its column at that time.
 pub(in crate::linear) struct Schedule {
     pivots: Vec<(Member, Vec<Member>)>,
     _memory: Held,
@@ -30,6 +30,11 @@ pub(in crate::linear) fn balanced(
     widest: u64,
     meter: &Meter,
 ) -> Result<Option<Schedule>, Error> {
+    // Loops as small as deuce come by the thousand, and any order serves them.
+    if rows.rows() <= 3 && widest >= 4 {
+        let pivots = rows.ids().map(|pivot| (pivot, rows.ids().skip(pivot.index() + 1).collect()));
+        return Ok(Some(Schedule { pivots: pivots.collect(), _memory: meter.memory() }));
+    }
     let stage = meter.enter(Stage::Ordering, Some(rows.rows() as u64))?;
     let mut matrix =
         Shrinking::new(rows.ids().map(|row| rows.targets(row).collect()).collect(), true, meter)?;

@@ -192,13 +192,17 @@ impl<'m> Ledger<'m> {
             None => self.catch_up(account.0).map(|()| 1)?,
         };
         self.withdraw(account);
-        let common = gcd_u64(divisor, gain % divisor);
-        self.multiplier = Some((gain / common) as i64);
-        if common == divisor {
+        let (mut divisor, mut multiplier) = (divisor, gain);
+        if gain > 1 {
+            let common = gcd_u64(divisor, gain % divisor);
+            (divisor, multiplier) = (divisor / common, gain / common);
+        }
+        self.multiplier = Some(multiplier as i64);
+        if divisor == 1 {
             return Ok(());
         }
         self.meter.spend(cost::product(self.hand.words(), 3))?;
-        match self.hand.cancel(divisor / common) {
+        match self.hand.cancel(divisor) {
             1 => Ok(()),
             missing => self.extend_denominator(missing.into()),
         }
