@@ -125,6 +125,9 @@ impl<'a> Eliminator<'a> {
                 .flat_map(|&source| layers.clone().map(move |layer| self.node(source, layer)))
             {
                 let changed = &mut rows[source];
+                if gone.iter().all(|(node, _)| changed.place_of(*node).is_none()) {
+                    continue;
+                }
                 let others = memory.bytes() - changed.bytes();
                 for (node, row) in &gone {
                     let entries = (changed.edges.len() + row.edges.len() + 1) as u64;
@@ -175,9 +178,12 @@ impl OpenRow {
                 .sum::<u64>()
     }
 
+    fn place_of(&self, target: Node) -> Option<usize> {
+        self.edges.binary_search_by_key(&target, |&(target, _)| target).ok()
+    }
+
     fn take_edge(&mut self, target: Node) -> Option<IBig> {
-        let place = self.edges.binary_search_by_key(&target, |&(target, _)| target).ok()?;
-        Some(self.edges.remove(place).1)
+        self.place_of(target).map(|place| self.edges.remove(place).1)
     }
 
     /// Replaces the edge to `pivot` by that node's row.

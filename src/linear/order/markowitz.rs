@@ -30,9 +30,9 @@ pub(in crate::linear) fn balanced(
     widest: u64,
     meter: &Meter,
 ) -> Result<Option<Schedule>, Error> {
-    // Loops as small as deuce come by the thousand, and any order serves them.
+    // Loops as small as deuce come by the thousand. They mostly turn on their first state.
     if rows.rows() <= 3 && widest >= 4 {
-        let pivots = rows.ids().map(|pivot| (pivot, rows.ids().skip(pivot.index() + 1).collect()));
+        let pivots = rows.ids().rev().map(|pivot| (pivot, Member::first(pivot.index()).collect()));
         return Ok(Some(Schedule { pivots: pivots.collect(), _memory: meter.memory() }));
     }
     let stage = meter.enter(Stage::Ordering, Some(rows.rows() as u64))?;
