@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 import venv
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +19,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 CPU_LIMIT_S = 300
 # A short run is repeated, and its median counts.
-MOST_RUNS, ENOUGH_S = 9, 6.0
+MOST_RUNS, ENOUGH_S = 51, 6.0
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,13 @@ def run_once(command: list[str]) -> Run:
 def measure(*commands: list[str]) -> list[Run]:
     """Take turns, so that a slow spell of the machine falls on all of them."""
     runs: list[list[Run]] = [[] for _ in commands]
+    spent = [0.0 for _ in commands]
     for _ in range(MOST_RUNS):
-        for own, command in zip(runs, commands, strict=True):
-            if sum(run.wall_s for run in own) < ENOUGH_S:
-                own.append(run_once(command))
+        for number, command in enumerate(commands):
+            if spent[number] < ENOUGH_S:
+                began = time.monotonic()
+                runs[number].append(run_once(command))
+                spent[number] += time.monotonic() - began
     return [sorted(own, key=lambda run: run.wall_s)[(len(own) - 1) // 2] for own in runs]
 
 
@@ -76,7 +80,19 @@ class Programs:
     def ours(self, workload: str, commit: str | None = None) -> list[str]:
         if commit not in self.executables:
             checkout = self.folder / f"commit{len(self.executables)}"
-            subprocess.run(["git", "clone", "--quiet", "--no-checkout", HERE.parents[1], checkout], check=True)
+            subprocess.run(
+                [
+                    "git",
+                    "-c",
+                    "init.defaultBranch=main",
+                    "clone",
+                    "--quiet",
+                    "--no-checkout",
+                    HERE.parents[1],
+                    checkout,
+                ],
+                check=True,
+            )
             subprocess.run(["git", "checkout", "--quiet", "--detach", str(commit)], cwd=checkout, check=True)
             self.executables[commit] = shutil.copy(build(checkout), f"{checkout}/theirs")
         return [self.executables[commit], *self.words(workload)]
