@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import random
-import resource
 import shutil
 import signal
 import subprocess
@@ -17,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-CPU_LIMIT_S = 300
+TIME_LIMIT_S = 300
 # A short run is repeated, and its median counts.
 MOST_RUNS, ENOUGH_S = 51, 6.0
 
@@ -30,18 +29,18 @@ class Run:
     answer: list[str]
 
 
-def limit_cpu() -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_LIMIT_S, CPU_LIMIT_S + 5))
+def limit_time() -> None:
+    # A limit on CPU time would make the CPU clock advance only in ticks of milliseconds.
+    signal.alarm(TIME_LIMIT_S)
 
 
 def run_once(command: list[str]) -> Run:
     with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(command, stdout=output, preexec_fn=limit_cpu)
+        process = subprocess.Popen(command, stdout=output, preexec_fn=limit_time)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != 0:
-            sys.exit(f"{'out of time' if process.returncode == -signal.SIGXCPU else 'failed'}: {' '.join(command)}")
+            sys.exit(f"{'out of time' if process.returncode == -signal.SIGALRM else 'failed'}: {' '.join(command)}")
         output.seek(0)
         report = json.loads(output.read().splitlines()[-1])
     answer = [text.removesuffix("/1") for text in report["answer"]]

@@ -46,7 +46,7 @@ impl Groups {
             if let [only] = *group {
                 return memory.push(&mut self.states, only);
             }
-            self.ends = memory.collect(1..self.states.len() as u32 + 1)?;
+            self.ends = memory.collect(1..=self.states.len() as u32)?;
         }
         memory.reserve(&mut self.states, group.len())?;
         self.states.extend_from_slice(group);
