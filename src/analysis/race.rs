@@ -143,8 +143,7 @@ fn jointly(problem: Problem<'_>, players: usize, digits: u32) -> Result<Shares<I
         Step::big_weighted(
             graph
                 .weighted(queue[0])
-                .map(|(to, weight)| (weight.to_big().into_parts().1, after(to)))
-                .collect(),
+                .map(|(to, weight)| (weight.to_big().into_parts().1, after(to))),
         )
     });
     let Explored { rows, mut rows_memory, .. } = explore(&game, [], None, meter)?;

@@ -113,8 +113,9 @@ pub(crate) fn approximate_tallies(
             }
         } else {
             let (block, exits) = cutter.cut(members)?;
-            let inflow = members.iter().map(|&state| std::mem::take(&mut masses[state])).collect();
-            for (slot, mass) in exits.into_iter().zip(approximate::left(&block, inflow, meter)?) {
+            let inflow: Vec<_> =
+                members.iter().map(|&state| std::mem::take(&mut masses[state])).collect();
+            for (slot, mass) in exits.into_iter().zip(approximate::left(&block, &inflow, meter)?) {
                 add(&mut masses[slot], mass)?;
             }
         }

@@ -1,5 +1,7 @@
 //! The exact sweep: pours mass through a network, block by block, into its tallies.
 
+use std::mem::take;
+
 use dashu_int::IBig;
 use foldhash::HashSet;
 
@@ -80,7 +82,7 @@ pub(crate) fn pour(
     let slots = (0..network.layers).flat_map(|layer| {
         Tally::first(network.tallies).map(move |tally| network.outlet(Outlet::Tally(tally), layer))
     });
-    Ok(slots.map(|slot| std::mem::take(&mut sweep.accounts[slot])).collect())
+    Ok(slots.map(|slot| take(&mut sweep.accounts[slot])).collect())
 }
 
 /// How far to eliminate ahead, if the sweep is in a corridor: its masses are long, and they are few.
@@ -188,19 +190,14 @@ impl Sweep<'_, '_> {
         exits: &[Slot],
     ) -> Result<(), Error> {
         let Self { network, ledger, accounts, .. } = self;
-        let mut memory = network.problem.meter.memory();
-        let mut withdraw = |layer| {
-            let masses = members
-                .iter()
-                .map(|&state| ledger.take(&mut accounts[network.slot(state, layer)], &mut memory));
-            masses.collect::<Result<Vec<_>, _>>()
-        };
-        let inflow = (0..network.layers).map(&mut withdraw).collect::<Result<Vec<_>, _>>()?;
-        let outflow = engine.left(&inflow, network.problem.meter)?;
-        ledger.extend_denominator(outflow.denominator)?;
-        exits
-            .iter()
-            .zip(outflow.numerators)
-            .try_for_each(|(&slot, mass)| ledger.deposit(&mut accounts[slot], &mass))
+        let slots = |&state| (0..network.layers).map(move |layer| (state, layer));
+        let mut withdraw = |slot: Slot| take(&mut accounts[slot]);
+        let inflow =
+            members.iter().flat_map(slots).map(|(state, layer)| network.slot(state, layer));
+        let inflow = inflow.map(&mut withdraw).collect();
+        let mut outflow: Vec<_> = exits.iter().copied().map(withdraw).collect();
+        engine.pour(ledger, inflow, &mut outflow, network.problem.meter)?;
+        exits.iter().zip(outflow).for_each(|(&slot, account)| accounts[slot] = account);
+        Ok(())
     }
 }

@@ -174,7 +174,7 @@ impl<S: Hash, O> Step<S, O> {
             states.push(state);
         }
         match integer_weights(&chances) {
-            Ok(weights) => Self::big_weighted(weights.into_iter().zip(states).collect()),
+            Ok(weights) => Self::big_weighted(weights.into_iter().zip(states)),
             Err(reason) => Self::fail(reason),
         }
     }
@@ -243,13 +243,15 @@ impl<S: Hash, O> Step<S, O> {
     }
 
     /// [`weighted`](Self::weighted), for weights of any size.
-    pub(crate) fn big_weighted(mut branches: Vec<(UBig, S)>) -> Self {
-        if branches.iter().all(|(weight, _)| u64::try_from(weight).is_ok()) {
-            let narrow = |(weight, state)| Some((u64::try_from(weight).ok()?, state));
-            return Self::weighted(branches.into_iter().filter_map(narrow));
+    #[inline]
+    pub(crate) fn big_weighted(branches: impl IntoIterator<Item = (UBig, S)>) -> Self {
+        let possible = branches.into_iter().filter(|(weight, _)| !weight.is_zero());
+        let branches: SmallVec<[_; 4]> = possible.collect();
+        if branches.iter().any(|(weight, _)| u64::try_from(weight).is_err()) {
+            return Self::of(Kind::LongChance(branches.into_vec()));
         }
-        branches.retain(|(weight, _)| !weight.is_zero());
-        Self::of(Kind::LongChance(branches))
+        let narrow = |(weight, state)| Some((u64::try_from(weight).ok()?, state));
+        Self::weighted(branches.into_iter().filter_map(narrow))
     }
 
     fn too_large() -> Self {

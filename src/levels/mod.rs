@@ -2,7 +2,8 @@
 //!
 //! The lowest open level can gain no more chance from outside. Most of its states lead only higher,
 //! and their chance is poured on as soon as they are played, with no graph at all. The rest are
-//! explored as a [`Window`], and so is a deep, narrow stretch of levels.
+//! explored as a [`Window`]. So are a deep, narrow stretch of levels, and those that a very wide step
+//! leads to, since only a graph can be eliminated.
 
 mod open;
 #[cfg(test)]
@@ -28,6 +29,9 @@ use crate::number::{Account, Ledger, Weight};
 /// Levels that take more work than this to explore, on average, are too wide for a corridor.
 const CORRIDOR_WORK_PER_LEVEL: u64 = 2000;
 
+/// The levels after a very wide step are explored with it, if that takes this much work a branch.
+const FAN_WORK_PER_BRANCH: u64 = 1000;
+
 pub(crate) fn solve<G: Game>(
     game: &G,
     first: u64,
@@ -46,6 +50,7 @@ pub(crate) fn solve<G: Game>(
             unfinished: Account::default(),
         },
         played: 0,
+        fan: None,
         memory,
     };
     sweep.run(first)?;
@@ -62,6 +67,8 @@ struct Sweep<'a, G: Game> {
     ended: Shares<Account>,
     /// The calls of the rules so far, which may wrap.
     played: usize,
+    /// The level's first very wide step, which waits: its branches, and the highest of their levels.
+    fan: Option<(usize, u64)>,
     memory: Held,
 }
 
@@ -77,7 +84,7 @@ impl<G: Game> Sweep<'_, G> {
             {
                 tried_up_to =
                     number.saturating_add((number - previous).saturating_mul(levels as u64));
-                self.try_corridor(tried_up_to, levels as u64 * CORRIDOR_WORK_PER_LEVEL)?;
+                self.try_ahead(None, tried_up_to, levels as u64 * CORRIDOR_WORK_PER_LEVEL)?;
                 stage.advance(self.open.found() - found);
             } else if let Some(mut level) = self.open.close(number) {
                 self.pass_level(number, &mut level, |states| stage.advance(states)).map_err(
@@ -119,8 +126,11 @@ impl<G: Game> Sweep<'_, G> {
             self.pass_state(number, state, account)?;
             advance(1);
         }
+        if let Some((branches, highest)) = self.fan.take() {
+            self.try_ahead(Some(level), highest, branches as u64 * FAN_WORK_PER_BRANCH)?;
+        }
         match Window::new(self.game, level.holders(), number, self.meter)? {
-            Some(window) => self.pass_window(&window, std::slice::from_mut(level)),
+            Some(window) => self.pass_window(&window, [level]),
             None => Ok(()),
         }
     }
@@ -152,6 +162,10 @@ impl<G: Game> Sweep<'_, G> {
         let Ok(leaving @ 1..) = i64::try_from(leaving) else {
             return self.pass_otherwise(number, state, &step.kind, account);
         };
+        if branches.len() >= self.meter.limits().cutoffs.fan_branches && self.fan.is_none() {
+            self.fan = Some((branches.len(), highest));
+            return Ok(());
+        }
         ledger.split(account, Weight::Short(leaving))?;
         for (weight, next) in branches {
             let level = if lowest == highest { lowest } else { game.level(next).unwrap_or(0) };
@@ -198,13 +212,19 @@ impl<G: Game> Sweep<'_, G> {
 
     /// Passes all the levels up to `last` at once, unless exploring them takes more than this work.
     #[inline(never)]
-    fn try_corridor(&mut self, last: u64, work: u64) -> Result<(), Error> {
-        let holders = self.open.up_to(last).flat_map(Level::holders);
+    fn try_ahead(
+        &mut self,
+        closed: Option<&mut Level<G::State>>,
+        last: u64,
+        work: u64,
+    ) -> Result<(), Error> {
+        let levels = closed.as_deref().into_iter().chain(self.open.up_to(last));
+        let holders = levels.flat_map(Level::holders);
         let window =
             self.meter.attempt(work, || Window::new(self.game, holders, last, self.meter))?;
         let Some(window) = window.flatten() else { return Ok(()) };
         let mut levels: Vec<_> = std::iter::from_fn(|| self.open.close(last)).collect();
-        self.pass_window(&window, &mut levels).map_err(|error| {
+        self.pass_window(&window, closed.into_iter().chain(&mut levels)).map_err(|error| {
             error.advising(|| endless(self.game, self.open.found(), window.states.list().last()))
         })?;
         levels.into_iter().try_for_each(|level| self.open.recycle(level))
@@ -212,14 +232,18 @@ impl<G: Game> Sweep<'_, G> {
 
     /// Empties these levels, whose holders are the window's starts.
     #[inline(never)]
-    fn pass_window(
+    fn pass_window<'l>(
         &mut self,
         window: &Window<G>,
-        levels: &mut [Level<G::State>],
-    ) -> Result<(), Error> {
+        levels: impl IntoIterator<Item = &'l mut Level<G::State>>,
+    ) -> Result<(), Error>
+    where
+        G::State: 'l,
+    {
         let mut memory = self.meter.memory();
-        let states =
-            levels.iter_mut().flat_map(|level| level.states.list().iter().zip(&mut level.accounts));
+        let states = levels
+            .into_iter()
+            .flat_map(|level| level.states.list().iter().zip(&mut level.accounts));
         let known =
             states.filter_map(|(state, account)| Some((window.states.id(state)?, take(account))));
         let masses = memory.collect(known)?;

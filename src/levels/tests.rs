@@ -11,12 +11,13 @@ use crate::relay::Relay;
 use crate::test_oracle::{Listed, Row, any_game_with_traps, chances_of, seeded};
 use crate::{Error, Game, Odds, Solver, Step, from_fn, solve};
 
-fn solvers() -> [Solver; 4] {
+fn solvers() -> [Solver; 5] {
     let usual = Cutoffs::default();
     [
         usual,
         Cutoffs { shared_words: 0, ..usual },
         Cutoffs { corridor_words: 0, ..usual },
+        Cutoffs { fan_branches: 2, ..usual },
         Cutoffs { shared_words: 0, corridor_words: 0, widest_front: None, ..usual },
     ]
     .map(|cutoffs| Solver::new().with_cutoffs(cutoffs))
@@ -223,4 +224,17 @@ fn a_fan_of_many_totals_keeps_few_long_masses() {
     });
     let odds = Solver::new().max_memory(10_000_000).solve(&fan.with_level(|&(level, _)| level));
     assert_eq!(odds, solve(&fan));
+}
+
+#[test]
+fn levels_make_a_fan_no_dearer() {
+    let fan = from_fn((0, 0), |&(level, picked): &(u64, u64)| match level {
+        0 => Step::uniform((1..=7000).map(|picked| (1, (1 << 16) + picked))),
+        1 => Step::weighted([(1, (2, 0)), (picked, (2, 1))]),
+        _ => Step::end(picked as usize),
+    });
+    let (expected, plain) = work_of(&Solver::new(), &fan);
+    let (odds, work) = work_of(&Solver::new(), &fan.with_level(|&(level, _)| level));
+    assert_eq!(odds, expected);
+    assert!(2 * work < 3 * plain, "{work} against {plain}");
 }

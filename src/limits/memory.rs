@@ -50,8 +50,10 @@ impl Held {
         if needed > *limit {
             return Err(Error::too_much_memory(needed, *limit));
         }
-        used.fetch_add(bytes.wrapping_sub(self.bytes), Relaxed);
-        self.bytes = bytes;
+        if bytes != self.bytes {
+            used.fetch_add(bytes.wrapping_sub(self.bytes), Relaxed);
+            self.bytes = bytes;
+        }
         Ok(())
     }
 
@@ -109,6 +111,8 @@ impl Held {
 
 impl Drop for Held {
     fn drop(&mut self) {
-        self.account.used.fetch_sub(self.bytes, Relaxed);
+        if self.bytes > 0 {
+            self.account.used.fetch_sub(self.bytes, Relaxed);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Shares a list of jobs among threads, so that the caller cannot tell how many there were.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::meter::REPORT_EVERY;
@@ -109,9 +109,12 @@ impl Meter {
     }
 
     fn threads(&self, jobs: usize) -> usize {
+        // Asking the system means reading several files.
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
         match self.limits().threads.min(jobs) {
             0 | 1 => 1,
-            wanted => thread::available_parallelism().map_or(1, |cores| wanted.min(cores.get())),
+            wanted => wanted.min(*CORES),
         }
     }
 }

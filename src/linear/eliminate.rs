@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::index::{Id, id_type, merge_repeats};
 use crate::limits::{Meter, Stage, bytes_of};
 use crate::number::cost::{self, words};
-use crate::number::{Account, Ledger, Solution, divide_by_content};
+use crate::number::{Account, Ledger, divide_by_content};
 
 id_type! {
     /// Each member in each layer, side by side, and then the exits.
@@ -60,26 +60,25 @@ impl<'a> Eliminator<'a> {
         self.block().size() * self.given.layers()
     }
 
-    pub(super) fn left(&self, inflow: &[Vec<IBig>], meter: &Meter) -> Result<Solution, Error> {
-        let (mut ledger, mut memory) = (Ledger::new(meter), meter.memory());
-        let mut accounts = memory.filled(self.inside() + self.given.exits, Account::default())?;
-        for (layer, masses) in inflow.iter().enumerate() {
-            for (member, mass) in self.given.inner.ids().zip(masses) {
-                ledger.deposit(&mut accounts[self.node(member, layer)], mass)?;
-            }
-        }
+    pub(super) fn pour(
+        &self,
+        ledger: &mut Ledger<'_>,
+        mut inside: Vec<Account>,
+        exits: &mut [Account],
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        let count = self.inside();
+        inside.resize(count, Account::default());
         self.open(meter, |node, row| {
-            if !ledger.split(&mut accounts[node], (&row.total).into())? {
+            if !ledger.split(&mut inside[node], (&row.total).into())? {
                 return Ok(());
             }
-            row.edges
-                .iter()
-                .try_for_each(|(target, weight)| ledger.give(&mut accounts[*target], weight.into()))
-        })?;
-        let outflow =
-            accounts.iter_mut().skip(self.inside()).map(|exit| ledger.take(exit, &mut memory));
-        let numerators = outflow.collect::<Result<_, _>>()?;
-        Ok(Solution { numerators, denominator: ledger.denominator()? })
+            row.edges.iter().try_for_each(|(target, weight)| {
+                let place = target.index();
+                let account = inside.get_mut(place).unwrap_or_else(|| &mut exits[place - count]);
+                ledger.give(account, weight.into())
+            })
+        })
     }
 
     pub(super) fn right(&self, exits: &[&Value], meter: &Meter) -> Result<Vec<Value>, Error> {

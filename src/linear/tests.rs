@@ -149,7 +149,7 @@ fn check_substitution(size: usize, edges: usize, seed: u64, cutoffs: Cutoffs) {
         (0..size).map(|_| IBig::from(next() as i64) << (next() % 2 * 150) as usize).collect();
     let engine = Engine::choose(&block, 0, meter).unwrap();
 
-    let left = engine.left(std::slice::from_ref(&side), meter).unwrap();
+    let left = engine.left(&side, meter).unwrap();
     let columns = block.inner.transposed(size, &mut meter.memory()).unwrap();
     for row in block.inner.ids() {
         let product =

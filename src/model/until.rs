@@ -34,7 +34,7 @@ impl Until {
             Branches::Words(part) => {
                 Step::weighted(self.tables.branches[part.clone()].iter().copied())
             }
-            Branches::Big(branches) => Step::big_weighted(branches.to_vec()),
+            Branches::Big(branches) => Step::big_weighted(branches.iter().cloned()),
         }
     }
 }

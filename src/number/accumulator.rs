@@ -22,14 +22,6 @@ pub(crate) struct Accumulator {
 
 const WORDS_PER_LIMB: usize = (u64::BITS / Word::BITS) as usize;
 
-impl From<&IBig> for Accumulator {
-    fn from(number: &IBig) -> Self {
-        let mut accumulator = Self::default();
-        accumulator.set(number);
-        accumulator
-    }
-}
-
 impl Accumulator {
     #[allow(clippy::useless_conversion, reason = "`Word` is narrower on some targets")]
     pub(crate) fn set(&mut self, number: &IBig) {
@@ -76,11 +68,18 @@ impl Accumulator {
     pub(crate) fn scale(&mut self, by: Weight<'_>) {
         match by {
             Weight::Short(word) => {
-                let carry = multiply(&mut self.limbs, word.unsigned_abs());
+                let carry = multiply(&mut self.limbs, word.unsigned_abs(), 0);
                 self.push_carry(carry);
             }
             Weight::Long(number) => self.set(&(self.to_big() * number)),
         }
+    }
+
+    /// Becomes `self * base + digit`. It must not be negative.
+    #[inline]
+    pub(crate) fn append_digit(&mut self, base: u64, digit: u64) {
+        let carry = multiply(&mut self.limbs, base, digit);
+        self.push_carry(carry);
     }
 
     /// Becomes `other * by`.
@@ -193,7 +192,7 @@ impl Accumulator {
         if left_over != 0 || missing_twos != 0 {
             // The quotient is right modulo the number's length, so this restores it.
             if odd != 1 {
-                multiply(&mut self.limbs, odd);
+                multiply(&mut self.limbs, odd, 0);
             }
             return Err((odd / gcd_u64(left_over, odd)) << missing_twos);
         }
@@ -244,8 +243,7 @@ fn multiply_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
 }
 
 #[inline]
-fn multiply(limbs: &mut [u64], by: u64) -> u64 {
-    let mut carry = 0;
+fn multiply(limbs: &mut [u64], by: u64, mut carry: u64) -> u64 {
     for limb in limbs {
         (*limb, carry) = multiply_add(*limb, by, 0, carry);
     }

@@ -43,14 +43,20 @@ fn plain_signed(number: &IBig) -> BigInt {
     BigInt::from_signed_bytes_le(&number.to_le_bytes())
 }
 
+fn accumulator(number: &IBig) -> Accumulator {
+    let mut accumulator = Accumulator::default();
+    accumulator.set(number);
+    accumulator
+}
+
 fn check_sums([a, b, by]: &[IBig; 3]) {
     let expected = plain_signed(a) + plain_signed(b) * plain_signed(by);
-    let mut sum = Accumulator::from(a);
-    sum.add_product(&Accumulator::from(b), by.into());
+    let mut sum = accumulator(a);
+    sum.add_product(&accumulator(b), by.into());
     assert_eq!(plain_signed(&sum.to_big()), expected);
     assert_eq!(sum.words(), expected.bits().div_ceil(64));
     assert_eq!(plain_signed(&dot([(Weight::ONE, a), (by.into(), b)])), expected);
-    sum.add_product(&Accumulator::from(b), (&-by).into());
+    sum.add_product(&accumulator(b), (&-by).into());
     assert_eq!(&sum.to_big(), a);
 
     let positive: IBig = by * by + 1;
@@ -59,7 +65,7 @@ fn check_sums([a, b, by]: &[IBig; 3]) {
 }
 
 fn check_division(a: &UBig, divisor: u64) {
-    let mut number = Accumulator::from(a.as_ibig());
+    let mut number = accumulator(a.as_ibig());
     let missing = number.cancel(divisor);
     assert_eq!(BigUint::from(missing), divisor / plain(a).gcd(&divisor.into()));
     assert_eq!(number.to_big(), (a / (divisor / missing)).into());

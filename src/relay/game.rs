@@ -39,7 +39,7 @@ impl Relay {
             return Step::end(champion);
         }
         let results = self.results(position).into_iter();
-        Step::big_weighted(results.map(|(weight, bout)| (weight, bout.after)).collect())
+        Step::big_weighted(results.map(|(weight, bout)| (weight, bout.after)))
     }
 
     /// A queue in words. `up` has the name of a seat's player, if there is one to give.

@@ -151,7 +151,7 @@ impl Picks {
             }
             (weight, PicksPosition { queue: bout.after, left, picked })
         });
-        Step::big_weighted(branches.collect())
+        Step::big_weighted(branches)
     }
 }
 

@@ -48,14 +48,14 @@ pub(crate) fn right(block: &Block, exits: &[IBig], meter: &Meter) -> Result<Vec<
 }
 
 /// What leaves by each exit, to within 1, if the inflow is moved by at most 1 in all.
-pub(crate) fn left(block: &Block, inflow: Vec<IBig>, meter: &Meter) -> Result<Vec<IBig>, Error> {
+pub(crate) fn left(block: &Block, inflow: &[IBig], meter: &Meter) -> Result<Vec<IBig>, Error> {
     let longest = inflow.iter().map(Integer::bits).max().unwrap_or(0);
     if is_worth_guessing(block, longest)
-        && let Some(outflow) = left_by_refining(block, &inflow, longest, meter)?
+        && let Some(outflow) = left_by_refining(block, inflow, longest, meter)?
     {
         return Ok(outflow);
     }
-    let exact = Engine::choose(block, longest as u64 / 64, meter)?.left(&[inflow], meter)?;
+    let exact = Engine::choose(block, longest as u64 / 64, meter)?.left(inflow, meter)?;
     exact.numerators.iter().map(|mass| quotient(mass, exact.denominator.as_ibig(), meter)).collect()
 }
 

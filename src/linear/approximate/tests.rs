@@ -41,8 +41,8 @@ fn values_are_within_their_error() {
 #[test]
 fn outflows_are_off_by_their_rounding_and_1_in_all() {
     for_each_case(|block, inflow, meter| {
-        let found = left(block, inflow.clone(), meter).unwrap();
-        let exact = Engine::choose(block, 0, meter).unwrap().left(&[inflow], meter).unwrap();
+        let found = left(block, &inflow, meter).unwrap();
+        let exact = Engine::choose(block, 0, meter).unwrap().left(&inflow, meter).unwrap();
         let one = exact.denominator.as_ibig();
         let beyond_rounding =
             |(found, exact): (&IBig, &IBig)| ((found * one - exact).abs() - one).max(IBig::ZERO);

@@ -1,23 +1,24 @@
 //! Integers as digits in base `m`, so that lifting never leaves machine words.
 
 use dashu_int::ops::{DivRem, UnsignedAbs};
-use dashu_int::{IBig, UBig};
+use dashu_int::{IBig, Sign, UBig};
 
 use crate::error::Error;
 use crate::limits::Meter;
+use crate::number::Accumulator;
 use crate::number::cost::{self, words};
-use crate::number::{Accumulator, Weight};
 
 /// Converts between integers and their digits, by halves.
 #[derive(Clone)]
 pub(super) struct Radix {
+    base: i64,
     /// `m`, `m²`, `m⁴`, …
     squares: Vec<UBig>,
 }
 
 impl Radix {
     pub(super) fn new(base: i64) -> Self {
-        Self { squares: vec![UBig::from(base as u64)] }
+        Self { base, squares: vec![UBig::from(base as u64)] }
     }
 
     fn square(&mut self, level: usize) -> &UBig {
@@ -54,18 +55,25 @@ impl Radix {
         self.square(digits.max(1).ilog2() as usize);
     }
 
+    /// The digits may have either sign, and must be smaller than `m`.
     pub(super) fn join(&self, digits: &[i64], meter: &Meter) -> Result<IBig, Error> {
         // Horner's rule allocates nothing, which beats halving until the parts are long.
         const HORNER_LEVELS: usize = 5;
-        let base = Weight::from(self.squares[0].as_ibig());
-        let (one, mut sum) = (Accumulator::from(&IBig::ONE), Accumulator::default());
+        let (base, mut sum) = (self.base, Accumulator::default());
         let horner = |digits: &[i64]| {
-            sum.clear();
-            for &digit in digits.iter().rev() {
-                sum.scale(base);
-                sum.add_product(&one, Weight::Short(digit));
+            // The highest digit outweighs the rest. Borrowing gives them all its sign.
+            let sign = digits.iter().rfind(|&&digit| digit != 0).map_or(1, |top| top.signum());
+            let (mut plain, mut borrowed) = ([0; 1 << HORNER_LEVELS], 0);
+            for (plain, digit) in plain.iter_mut().zip(digits) {
+                let left = sign * digit - borrowed;
+                borrowed = i64::from(left < 0);
+                *plain = left + borrowed * base;
             }
-            sum.to_big()
+            sum.clear();
+            for &digit in plain[..digits.len()].iter().rev() {
+                sum.append_digit(base.unsigned_abs(), digit.unsigned_abs());
+            }
+            Sign::from(sign < 0) * sum.to_big()
         };
         meter.spend(30 * digits.len() as u64)?;
         let mut parts: Vec<IBig> = digits.chunks(1 << HORNER_LEVELS).map(horner).collect();

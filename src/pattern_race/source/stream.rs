@@ -99,7 +99,7 @@ impl Source {
         if stream.is_exhausted() {
             return Step::draw();
         }
-        let mut branches = Vec::new();
+        let mut branches = SmallVec::<[_; 4]>::new();
         let known = self.for_each_draw(stream, |weight, symbol, after| {
             branches.push((weight, next(symbol, after)));
         });

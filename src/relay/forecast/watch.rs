@@ -66,7 +66,7 @@ impl<W: Watcher> Game for Watched<'_, W> {
             let note = self.update(note.clone(), &bout);
             (weight, (bout.after, note))
         };
-        Step::big_weighted(possible.map(branch).collect())
+        Step::big_weighted(possible.map(branch))
     }
 
     #[inline]
