@@ -19,12 +19,16 @@ const GROWTH: u64 = 8;
 /// Iterations past this many in one solve will not help.
 const MOST_ITERATIONS: u64 = 100_000;
 
+const NO_ROOM: &str = "a loop's factors do not fit, so a higher `Solver::max_memory` may save work";
+
 /// Solves `x = side + P x`, where `P` has the chances of moving between members.
 pub(super) struct Guesser<'a> {
     matrix: &'a Oriented<'a>,
     way: Way<'a>,
     /// How many times the two ways have been given more.
     rounds: u32,
+    /// Whether the factors are known not to fit in memory, which leaves all to iteration.
+    lacks_room: bool,
     meter: &'a Meter,
 }
 
@@ -36,7 +40,7 @@ enum Way<'a> {
 
 impl<'a> Guesser<'a> {
     pub(super) fn new(matrix: &'a Oriented<'a>, meter: &'a Meter) -> Result<Self, Error> {
-        let mut guesser = Self { matrix, way: Way::Failed, rounds: 0, meter };
+        let mut guesser = Self { matrix, way: Way::Failed, rounds: 0, lacks_room: false, meter };
         let is_factored = (is_flat(matrix) || meter.limits().cutoffs.first_iterations == 0)
             && guesser.factor(u64::MAX)?;
         if !is_factored {
@@ -54,7 +58,9 @@ impl<'a> Guesser<'a> {
         loop {
             let solution = match &self.way {
                 Way::Iterating(iteration) => {
-                    iteration.solve(side, bits, self.patience(), self.meter)?
+                    let advice = || if self.lacks_room { NO_ROOM.into() } else { String::new() };
+                    let solution = iteration.solve(side, bits, self.patience(), self.meter);
+                    solution.map_err(|error| error.advising(advice))?
                 }
                 Way::Factored(factored) => {
                     let (plan, factors) = &**factored;
@@ -81,6 +87,7 @@ impl<'a> Guesser<'a> {
 
     fn patience(&self) -> u64 {
         match self.rounds {
+            _ if self.lacks_room => MOST_ITERATIONS,
             0 => self.meter.limits().cutoffs.first_iterations,
             rounds => FIRST_FACTORING * GROWTH.pow(rounds - 1),
         }
@@ -89,7 +96,9 @@ impl<'a> Guesser<'a> {
     /// Moves on to factors if they are affordable by now, or else to longer iteration. `false` if
     /// there is nothing left to try.
     pub(super) fn try_harder(&mut self) -> Result<bool, Error> {
-        let Way::Iterating(iteration) = &self.way else { return Ok(false) };
+        let (Way::Iterating(iteration), false) = (&self.way, self.lacks_room) else {
+            return Ok(false);
+        };
         let work = iteration.work();
         self.rounds += 1;
         let is_last = self.patience() > MOST_ITERATIONS;
@@ -100,12 +109,14 @@ impl<'a> Guesser<'a> {
     /// Whether the matter is settled: there are factors, or floats cannot make any.
     fn factor(&mut self, allowance: u64) -> Result<bool, Error> {
         let Self { matrix, meter, .. } = *self;
-        let factored = meter.attempt(allowance, || {
+        let factor = || {
             let plan = Plan::new(matrix, order::sparse(matrix, 4, meter)?, 4, meter)?;
             let entry = |row, column, weight: Weight<'_>| chance(matrix, row, column, weight);
             Ok(Factors::new(Floats, matrix, &plan, entry, meter)?
                 .map(|factors| Box::new((plan, factors))))
-        })?;
+        };
+        let note = |error: &Error| self.lacks_room = matches!(error, Error::TooMuchMemory { .. });
+        let factored = meter.attempt(allowance, || factor().inspect_err(note))?;
         let Some(factored) = factored else { return Ok(false) };
         self.way = factored.map_or(Way::Failed, Way::Factored);
         Ok(true)

@@ -7,12 +7,14 @@
 
 mod guess;
 mod iterate;
+mod refine;
 #[cfg(test)]
 mod tests;
+mod vent;
 
 use dashu_int::IBig;
 
-use guess::Guesser;
+use refine::Refiner;
 
 use super::block::{Block, Oriented, Side, norm};
 use super::exact::Engine;
@@ -20,14 +22,9 @@ use super::value::{Column, Value};
 use crate::error::Error;
 use crate::limits::Meter;
 use crate::number::cost::{self, Integer};
-use crate::number::float::Scaled;
-use crate::number::{Weight, dot};
 
 /// The error that [`right`] adds to that of the exits' values.
 pub(crate) const ERROR: u64 = 2;
-
-/// A round that gains fewer bits than this has stalled.
-const LEAST_GAIN: i64 = 3;
 
 /// Each member's value to within [`ERROR`], if the exits' values are taken as exact.
 pub(crate) fn right(block: &Block, exits: &[IBig], meter: &Meter) -> Result<Vec<IBig>, Error> {
@@ -79,17 +76,18 @@ fn right_by_refining(
     meter: &Meter,
 ) -> Result<Option<Vec<IBig>>, Error> {
     const GOAL: usize = 3;
-    let matrix = Oriented::new(block, Side::Right, meter)?;
+    let vented = vent::vented(block, meter)?;
+    let matrix = Oriented::new(vented.as_ref().unwrap_or(block), Side::Right, meter)?;
     let mut refiner = Refiner::new(&matrix, bits, meter)?;
     // With `A u ≥ 2^GOAL · diagonal`, no mean passes `u / 2^GOAL`.
     let side: Vec<IBig> = block.diagonal.iter().map(|entry| entry << (GOAL + 1)).collect();
-    let Some(moves) = refiner.solve(&side, GOAL)? else { return Ok(None) };
+    let Some(moves) = vent::solve(&mut refiner, block, &side, GOAL)? else { return Ok(None) };
     let extra = moves.iter().map(Integer::bits).max().unwrap_or(0);
+    refiner.lengthen(bits + extra)?;
 
     let outward = &block.outward[0];
     let side: Vec<IBig> = outward.ids().map(|member| outward.dot(member, exits) << extra).collect();
-    Ok(refiner
-        .solve(&side, GOAL)?
+    Ok(vent::solve(&mut refiner, block, &side, GOAL)?
         .map(|values| values.into_iter().map(|value| value >> extra).collect()))
 }
 
@@ -100,11 +98,13 @@ fn left_by_refining(
     bits: usize,
     meter: &Meter,
 ) -> Result<Option<Vec<IBig>>, Error> {
-    let matrix = Oriented::new(block, Side::Left, meter)?;
+    let vented = vent::vented(block, meter)?;
+    let matrix = Oriented::new(vented.as_ref().unwrap_or(block), Side::Left, meter)?;
     // Rounding the unknowns to integers leaves about the sum of the diagonal.
     let extra = norm(&block.diagonal).bits() + 2;
     let side: Vec<IBig> = inflow.iter().map(|mass| mass << extra).collect();
-    let Some(visits) = Refiner::new(&matrix, bits, meter)?.solve(&side, extra)? else {
+    let mut refiner = Refiner::new(&matrix, bits, meter)?;
+    let Some(visits) = vent::solve(&mut refiner, block, &side, extra)? else {
         return Ok(None);
     };
     let (outward, mut outflow) = (&block.outward[0], vec![IBig::ZERO; block.exits]);
@@ -113,83 +113,4 @@ fn left_by_refining(
         outward.weighted(member).for_each(|(exit, weight)| outflow[exit] += weight.times(visits));
     }
     Ok(Some(outflow.into_iter().map(|mass| mass >> extra).collect()))
-}
-
-struct Refiner<'a> {
-    matrix: &'a Oriented<'a>,
-    guesser: Guesser<'a>,
-    /// The work of one residual.
-    work: u64,
-    meter: &'a Meter,
-    _memory: crate::limits::Held,
-}
-
-impl<'a> Refiner<'a> {
-    /// The unknowns will have about this many bits.
-    fn new(matrix: &'a Oriented<'a>, bits: usize, meter: &'a Meter) -> Result<Self, Error> {
-        let (words, block) = (bits as u64 / 64 + 1, matrix.block);
-        // The right-hand side, the unknowns and the residual.
-        let numbers =
-            block.diagonal.iter().map(|entry| 3 * cost::bytes(words + cost::words(entry) - 1));
-        let memory = meter.hold(numbers.fold(0, u64::saturating_add))?;
-        let work = (block.inner.words() + 8 * block.size() as u64).saturating_mul(if words <= 2 {
-            4
-        } else {
-            30 + words
-        });
-        meter.foresee(work.saturating_mul(words))?;
-        Ok(Self { matrix, guesser: Guesser::new(matrix, meter)?, work, meter, _memory: memory })
-    }
-
-    /// Integers that leave a residual of [`size`](Self::size) `goal` at most. `None` if floats cannot find any.
-    fn solve(&mut self, side: &[IBig], goal: usize) -> Result<Option<Vec<IBig>>, Error> {
-        let (rows, diagonal) = (self.matrix.rows(), &self.matrix.block.diagonal);
-        let mut unknowns = vec![IBig::ZERO; side.len()];
-        let mut residual = side.to_vec();
-        let mut size = self.size(&residual);
-        while size > goal as i64 {
-            self.meter.spend(self.work)?;
-            // The floats' system has a diagonal of 1: divided by rows on the right, by columns on the left.
-            let scaled = |number: Scaled, entry: &IBig, side| {
-                if self.matrix.side == side { number.over(entry) } else { number }
-            };
-            let small = residual
-                .iter()
-                .zip(diagonal)
-                .map(|(left, entry)| scaled(left.into(), entry, Side::Right));
-            let small: Vec<f64> = small.map(|left| left.shifted(-size).to_f64()).collect();
-            let Some(correction) = self.guesser.solve(&small, size - goal as i64)? else {
-                return Ok(None);
-            };
-            for ((unknown, more), entry) in unknowns.iter_mut().zip(correction).zip(diagonal) {
-                *unknown += scaled(more.into(), entry, Side::Left).shifted(size).round();
-            }
-            for row in rows.ids() {
-                let own = -&diagonal[row];
-                let others = rows.weighted(row).map(|(column, weight)| (weight, &unknowns[column]));
-                residual[row] =
-                    dot(others.chain([(Weight::ONE, &side[row]), ((&own).into(), &unknowns[row])]));
-            }
-            let before = std::mem::replace(&mut size, self.size(&residual));
-            if size > (before - LEAST_GAIN).max(goal as i64) {
-                if !self.guesser.try_harder()? {
-                    return Ok(None);
-                }
-                unknowns.fill(IBig::ZERO);
-                residual.clone_from_slice(side);
-                size = self.size(&residual);
-            }
-        }
-        Ok(Some(unknowns))
-    }
-
-    /// A `g` for which `2^g` bounds the residual: its sum on the left, and each entry over its
-    /// diagonal entry on the right.
-    fn size(&self, residual: &[IBig]) -> i64 {
-        if self.matrix.side == Side::Left {
-            return norm(residual).bits() as i64;
-        }
-        let ratio = |(left, entry): (&IBig, &IBig)| left.bits() as i64 - entry.bits() as i64 + 1;
-        residual.iter().zip(&self.matrix.block.diagonal).map(ratio).max().unwrap_or(0)
-    }
 }

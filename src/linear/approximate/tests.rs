@@ -3,21 +3,23 @@
 use dashu_int::IBig;
 use dashu_int::ops::Abs;
 
-use super::{ERROR, Refiner, left, left_by_refining, right, right_by_refining};
+use super::refine::size_of_residual;
+use super::{ERROR, left, left_by_refining, right, right_by_refining};
 use crate::limits::{Cutoffs, Limits, Meter};
-use crate::linear::block::{Oriented, Side};
+use crate::linear::block::Side;
 use crate::linear::tests::{block_of, slow_table};
 use crate::linear::{Block, Column, Engine, Value};
 use crate::test_games::random;
 
-/// Blocks that play leaves soon or late, each with a number of either sign for every member.
+/// Blocks that play leaves soon, late or hardly ever, each with a number of either sign for every member.
 fn for_each_case(check: impl Fn(&Block, Vec<IBig>, &Meter)) {
-    for seed in 0..150 {
+    for seed in 0..240 {
         let mut next = random(seed);
         let spoil = [0.0, 0.002, 0.02][seed as usize % 3];
         let cutoffs = Cutoffs { spoil, ..Cutoffs::default() };
         let meter = &Meter::new(&Limits { cutoffs, ..Limits::default() });
         let (size, slowness, shift) = (2 + next() as usize % 5, next() % 12, next() % 60);
+        let slowness = slowness + if seed < 150 { 0 } else { 46 };
         let numbers = (0..size).map(|_| (next() as i64 >> shift).into()).collect();
         check(&block_of(&slow_table(size, slowness, seed), meter), numbers, meter);
     }
@@ -53,11 +55,8 @@ fn outflows_are_off_by_their_rounding_and_1_in_all() {
 
 #[test]
 fn a_residuals_size_bounds_it() {
-    for_each_case(|block, residual, meter| {
-        let size = |side| {
-            let matrix = Oriented::new(block, side, meter).unwrap();
-            Refiner::new(&matrix, 64, meter).unwrap().size(&residual)
-        };
+    for_each_case(|block, residual, _| {
+        let size = |side| size_of_residual(side, &block.diagonal, &residual);
         let is_below =
             |size: i64, left: IBig, entry: &IBig| left.abs() << 64 < entry << (64 + size) as usize;
         assert!(is_below(size(Side::Left), residual.iter().map(Abs::abs).sum(), &IBig::ONE));
