@@ -230,7 +230,10 @@ impl Pace {
         // Twice the steps gain twice the bits once the rate is steady, and more while it is rising.
         let gain = (before - now).max(1e-12);
         let is_steady = gain <= 2.2 * std::mem::replace(&mut self.last_gain, gain);
-        if is_steady && steps > 2 * problem.layout.blocks().states().len() as u64 {
+        // A fair walk takes the square of its states to reach an end, and shows no gain until then.
+        let states = problem.layout.blocks().states().len() as u64;
+        let warming_up = if gain > 1e-10 { 2 * states } else { states * states };
+        if is_steady && steps > warming_up {
             // Halved, so that a rough estimate does not turn away a job that fits.
             meter.foresee(
                 (meter.work() - work_before).saturating_mul(((now - goal) / gain / 2.0) as u64),

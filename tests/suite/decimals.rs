@@ -228,6 +228,45 @@ fn far_medians_are_found() {
     assert_refused(waiting(fraction("1e-30")).median(), &["steps away"]);
 }
 
+/// For its first thousands of steps, hardly any chance has reached an end.
+#[test]
+fn a_long_fair_walk_is_not_taken_for_hopeless() {
+    let walk = from_fn(300, |&place| match place {
+        0 | 600 => Step::end(()),
+        _ => Step::uniform([place - 1, place + 1]),
+    });
+    let chain = Solver::new().max_work(100_000_000).explore(walk).unwrap();
+    // From the same walk in doubles, where the chance passes the level by far more than their error.
+    assert_eq!(chain.quantile(fraction("1e-4")), Ok(Some(5474)));
+}
+
+#[test]
+fn a_wide_loop_with_one_rare_exit_needs_no_fractions() {
+    const STATES: u64 = 1500;
+    let game = from_fn(0, |&state| {
+        // Each state is entered as often as it is left, so a state's share of the time is known.
+        let onward = [1, 7, 11].map(|times| (1 << 60, (times * state + 1) % STATES));
+        let exits = [(1, STATES), (2, STATES + 1)].into_iter().filter(|_| state == 0);
+        if state < STATES {
+            Step::weighted(onward.into_iter().chain(exits))
+        } else {
+            Step::end(state)
+        }
+    });
+    let chain = Solver::new().max_work(100_000_000).explore(game).unwrap();
+    assert_encloses(&chain.odds_bounds(20).unwrap()[STATES], &fraction("1/3"), 20);
+    let mean = Fraction::from((u128::from(STATES) << 60) + 1);
+    assert_encloses(&chain.length_bounds(12).unwrap().unwrap(), &mean, 12);
+}
+
+#[test]
+fn a_loop_whose_factors_do_not_fit_is_iterated() {
+    let with = |solver: Solver| solver.explore(games::ruin3([29, 30, 31])).unwrap().odds_bounds(6);
+    let tight = Solver::new().max_memory(2_000_000);
+    assert_eq!(with(tight.clone()).unwrap().to_string(), with(Solver::new()).unwrap().to_string());
+    assert_refused(with(tight.max_work(10_000_000)), &["max_work", "max_memory"]);
+}
+
 #[test]
 fn a_quantile_sees_an_exact_tie() {
     for (chance, steps) in [("1/2", 1), ("1/3", 5), ("1/1000", 700)] {
