@@ -56,8 +56,8 @@ pub(super) fn power(base: &UBig, exponent: u32, meter: &Meter) -> Result<UBig, E
 }
 
 /// The ways to pick `k` of `n`, which must be no fewer.
-pub(super) fn binomial(n: u32, k: u32, meter: &Meter) -> Result<UBig, Error> {
-    (0..k.min(n - k)).try_fold(UBig::ONE, |ways, picked| {
+pub(super) fn binomial(n: u64, k: u32, meter: &Meter) -> Result<UBig, Error> {
+    (0..u64::from(k).min(n - u64::from(k))).try_fold(UBig::ONE, |ways, picked| {
         meter.spend(cost::quotient(cost::words(&ways), 1))?;
         Ok(ways * (n - picked) / (picked + 1))
     })

@@ -20,7 +20,7 @@ pub(super) fn sorted(count: u32, sides: u32, meter: &Meter) -> Result<Odds<Vec<u
     let orders = |faces: &[u32]| {
         let mut left = count;
         faces.chunk_by(PartialEq::eq).try_fold(UBig::ONE, |ways, alike| {
-            let places = binomial(left, alike.len() as u32, meter)?;
+            let places = binomial(left.into(), alike.len() as u32, meter)?;
             left -= alike.len() as u32;
             times(&ways, &places, meter)
         })
@@ -49,13 +49,30 @@ pub(super) fn drawn(deck: &[u32], draws: u32, meter: &Meter) -> Result<Odds<Vec<
         deal(later, later.iter().sum::<u32>() - 1);
         Some(())
     };
-    let picks = |hand: &[u32]| {
+    let by_picking = |hand: &[u32]| {
         hand.iter().zip(deck).try_fold(UBig::ONE, |ways, (&held, &stock)| {
-            times(&ways, &binomial(stock, held, meter)?, meter)
+            times(&ways, &binomial(stock.into(), held, meter)?, meter)
         })
     };
-    let bits = bits_of_power(cards, undrawn.min(draws.into())).min(cards);
-    every_handful(Size { items: deck.len(), bits }, |hand| deal(hand, draws), advance, picks, meter)
+    // Or the cards of each kind are placed in a shuffled deck, whose top is drawn.
+    let by_placing = |hand: &[u32]| {
+        let mut free = [u64::from(draws), undrawn];
+        hand.iter().zip(deck).try_fold(UBig::ONE, |mut ways, (&held, &stock)| {
+            for (free, placed) in free.iter_mut().zip([held, stock - held]) {
+                ways = times(&ways, &binomial(*free, placed, meter)?, meter)?;
+                *free -= u64::from(placed);
+            }
+            Ok(ways)
+        })
+    };
+    // That makes shorter counts if nearly all the cards are alike.
+    let picked_bits = bits_of_power(cards, undrawn.min(draws.into())).min(cards);
+    let placed_bits =
+        bits_of_power(cards, cards - deck.iter().max().map_or(0, |&most| most.into()));
+    let ways =
+        |hand: &[u32]| if placed_bits < picked_bits { by_placing(hand) } else { by_picking(hand) };
+    let size = Size { items: deck.len(), bits: picked_bits.min(placed_bits) };
+    every_handful(size, |hand| deal(hand, draws), advance, ways, meter)
 }
 
 /// The numbers in one handful, and at least the length of its number of ways.

@@ -39,7 +39,7 @@ fn highest(die: &Tally, count: u32, keep: u32, meter: &Meter) -> Result<Tally, E
     let slides = triangle(keep.into()).saturating_mul(triangle(die.iter().count() as u64));
     let words = (die.all_ways().bit_len() as u64 - 1).saturating_mul(count.into()) / 64;
     meter.foresee(slides.saturating_mul(work_per_total(words / 2, 1)))?;
-    let most_above = binomial(count, keep - 1, meter)?;
+    let most_above = binomial(count.into(), keep - 1, meter)?;
     let (mut tally, mut below) = (Tally::default(), UBig::ZERO);
     for (face, ways) in die.iter() {
         meter.spend(runs.len() as u64)?;
@@ -88,7 +88,7 @@ fn middle(die: &Tally, count: u32, kept: Range<u32>, meter: &Meter) -> Result<Ta
             // All the ways that the dice left can fall, less those that leave a kept rank open.
             let mut closing = power(&(&lower + ways), left, meter)?;
             for showing in 0..kept.end - before {
-                let picks = binomial(left, showing, meter)?;
+                let picks = binomial(left.into(), showing, meter)?;
                 let factor = times(&picks, &power(ways, showing, meter)?, meter)?;
                 closing -= times(&factor, &power(&lower, left - showing, meter)?, meter)?;
                 if showing > 0 {

@@ -243,7 +243,7 @@ fn sorted_dice_match_the_listed_rolls() {
 
 #[test]
 fn hands_match_drawing_card_by_card() {
-    for deck in [&[][..], &[3], &[4, 2, 3], &[0, 2, 0, 1, 3, 0], &[1; 5]] {
+    for deck in [&[][..], &[3], &[4, 2, 3], &[0, 2, 0, 1, 3, 0], &[1; 5], &[1, 40, 2]] {
         let mut hands = sure(vec![0; deck.len()]);
         for draws in 0..=deck.iter().sum() {
             assert_lists(
@@ -259,6 +259,12 @@ fn hands_match_drawing_card_by_card() {
             });
         }
     }
+}
+
+#[test]
+fn a_few_cards_among_billions_are_cheap() {
+    let odds = dice::hands(&[4_000_000_000, 1], 2_000_000_000).unwrap();
+    assert_eq!(odds[vec![1_999_999_999, 1]], Fraction::new(2_000_000_000, 4_000_000_001));
 }
 
 fn rolled_once(odds: &Odds<i64>) -> Result<Odds<i64>, Error> {
