@@ -24,7 +24,9 @@ pub(super) struct Layout<'r> {
 pub(super) fn layouts(rows: &[Row]) -> Result<Vec<Layout<'_>>, Error> {
     let Some(last) = rows.iter().rposition(|row| row.numbers > 0) else {
         let line = rows.last().map_or(1, |row| row.line);
-        return Err(on_line(line, "the file ends without a row of numbers"));
+        let reason = "the file ends without a row of numbers, \
+                      with commas, semicolons, tabs or spaces between them";
+        return Err(on_line(line, reason));
     };
     let block = top(&rows[..=last])..last + 1;
     let (above, block) = match naming_header(rows, &block) {
@@ -42,6 +44,15 @@ pub(super) fn layouts(rows: &[Row]) -> Result<Vec<Layout<'_>>, Error> {
             let layout = Layout::fit(body, &used, named, header);
             fitting.extend(layout.filter(|layout| layout.is_plausible(numeric)));
         }
+    }
+    // Over two columns, a title such as "Table 1" looks like a row with a name.
+    let title = block[0].first_cell();
+    if fitting.is_empty()
+        && is_word(title)
+        && !title.contains(char::is_numeric)
+        && block[1..].iter().all(|row| row.words == 0)
+    {
+        fitting.extend(Layout::fit(&block[1..], &used, false, None));
     }
     if fitting.is_empty() { Err(misshapen(above, block, &used)) } else { Ok(fitting) }
 }

@@ -56,6 +56,8 @@ fn one_matrix_saved_in_many_ways() {
         ("sun|rain", ",rain,sun\nunit,%,%\nsun,25%,75%\nrain,100%,0%"),
         // By hand
         ("0|1", "Table 1 of the weather\n  3/4   1/4\n  0\t  1  \n"),
+        ("0|1", "Table 1\n0.75 0.25\n0 1"),
+        ("0|1", "Weather, 2020\n0.75,0.25\n0,1"),
         ("0|1", "0,75 0,25\n0 1"),
         ("a b|c", "\"a b\", ¾, ¼\n\"c\", 0, 1"),
         ("sun|rain", ", \"Rain\", \"Sun\"\nsun, .25, .75\nrain, 1, 0"),
