@@ -29,6 +29,32 @@ struct Sweep<'a> {
     meter: &'a Meter,
 }
 
+/// Formulas grow as they pass on. While that makes blocks dearer, the later ones will be no cheaper.
+#[derive(Default)]
+struct Trend {
+    blocks: u64,
+    /// The work of this stretch of blocks, and of the one before.
+    work: [u64; 2],
+    rises: u32,
+}
+
+impl Trend {
+    const STRETCH: u64 = 128;
+
+    /// Notes a block's work. At the end of the third dearer stretch in a row, gives its mean.
+    #[inline]
+    fn rising(&mut self, work: u64) -> Option<u64> {
+        let [now, before] = [self.work[0] + work, self.work[1]];
+        self.blocks += 1;
+        if !self.blocks.is_multiple_of(Self::STRETCH) {
+            self.work[0] = now;
+            return None;
+        }
+        (self.work, self.rises) = ([0, now], if now > before { self.rises + 1 } else { 0 });
+        (self.rises > 3).then_some(now / Self::STRETCH)
+    }
+}
+
 /// A formula for each part of the answer. Some p must make every chance positive.
 pub(super) fn sweep(
     problem: Problem<'_>,
@@ -44,10 +70,17 @@ pub(super) fn sweep(
         arrivals.give(start, Term::one(), &factors)?;
     }
     let mut sweep = Sweep { steps, factors, arrivals, meter };
+    let (mut trend, mut left) = (Trend::default(), live_blocks(problem).count() as u64);
     for block in live_blocks(problem) {
+        let before = meter.work();
         match *block {
             [state] if graph.targets(state).all(|target| target != state) => sweep.pass(state)?,
             _ => sweep.pass_loop(block)?,
+        }
+        left -= 1;
+        if let Some(each) = trend.rising(meter.work() - before) {
+            // Halved, so that a dear stretch does not turn away a job that fits.
+            meter.foresee((each / 2).saturating_mul(left))?;
         }
         stage.advance(block.len());
     }

@@ -79,10 +79,14 @@ impl Whole {
         self.iter().map(cost::bytes_of_number).sum()
     }
 
-    /// The work of multiplying each coefficient by a number of this many words.
+    /// The work of multiplying each coefficient by a number of this many words. Each product
+    /// needs fresh memory, which costs more than a short multiplication does.
     #[inline]
     pub(crate) fn work(&self, by_words: u64) -> u64 {
-        self.iter().map(|each| cost::product(words(each), by_words)).sum()
+        self.iter()
+            .map(words)
+            .map(|size| cost::product(size, by_words) + cost::bytes(size) / 4)
+            .sum()
     }
 
     /// The sign of the values just above 0.
