@@ -8,10 +8,7 @@
 #[non_exhaustive]
 pub enum Error {
     /// The game has more states than [`Solver::max_states`](crate::Solver::max_states).
-    #[error(
-        "the game has more than {limit} states; keep less in a state, or raise `Solver::max_states`{}",
-        further(advice)
-    )]
+    #[error("the game has more than {limit} states; raise `Solver::max_states`{}", further(advice))]
     #[non_exhaustive]
     TooManyStates {
         /// The limit in force.
@@ -37,11 +34,7 @@ pub enum Error {
     },
 
     /// The answer needs more than [`Solver::max_work`](crate::Solver::max_work).
-    #[error(
-        "this needs about {needed} units of work or more, and the limit is {limit}; \
-         raise `Solver::max_work`{}",
-        further(advice)
-    )]
+    #[error("this needs {}; raise `Solver::max_work`{}", work(*needed, *limit), further(advice))]
     #[non_exhaustive]
     TooMuchWork {
         /// The work done or foreseen when the limit was hit.
@@ -148,6 +141,15 @@ fn beyond(needed: u64, limit: u64) -> String {
         format!("more than the limit of {} of", size(limit))
     } else {
         format!("{} or more, where the limit is {} of", size(needed), size(limit))
+    }
+}
+
+/// As [`beyond`], for work.
+fn work(needed: u64, limit: u64) -> String {
+    if needed / 2 < limit || needed == u64::MAX {
+        format!("more than the limit of {limit} units of work")
+    } else {
+        format!("about {needed} units of work or more, and the limit is {limit}")
     }
 }
 

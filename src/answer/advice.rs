@@ -9,6 +9,9 @@ use crate::text::{Align, Columns};
 ///
 /// It prints a row for each, with its value and what its chooser loses against the best, if play is
 /// best from then on. The format's precision sets the decimals: 6 by default, and 12 or so are proved.
+///
+/// An option marked `(tied)` loses nothing if it is taken once. Taken every time, it may keep the game
+/// from ending, which the one marked `(best)` never does at a loss.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Advice {
@@ -54,11 +57,21 @@ impl Display for Advice {
             let (value, loss) = match verdict {
                 Verdict::Best(value) => (decimals(value), "(best)".into()),
                 Verdict::Tied(value) => (decimals(value), "(tied)".into()),
-                Verdict::Worse { value, loss } => (decimals(value), decimals(loss)),
+                Verdict::Worse { value, loss } => (decimals(value), never_zero(decimals(loss))),
                 Verdict::MayNeverEnd => ("none".into(), "(may never end)".into()),
             };
             table.row([name, value, loss]);
         }
         table.fmt(f)
+    }
+}
+
+/// A loss that rounds to 0 is less than one in its last place.
+fn never_zero(loss: String) -> String {
+    match loss.strip_suffix('0') {
+        Some(zeros) if zeros.bytes().all(|byte| matches!(byte, b'0' | b'.')) => {
+            format!("<{zeros}1")
+        }
+        _ => loss,
     }
 }

@@ -18,8 +18,8 @@ use crate::text;
 
 /// What to do at every choice of an [`Arena`], proved best for both sides.
 ///
-/// Of options that are equally good it takes the first, unless that would let play go round for
-/// ever at a loss. So the same game and goal always give the same policy.
+/// Of options that are equally good it takes the first, except at states from which first options
+/// would let play go round for ever at a loss. So the same game and goal always give the same policy.
 ///
 /// It is itself a [`Game`], with the same states and outcomes and without choices, so every other
 /// question can be asked about best play.

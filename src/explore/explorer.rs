@@ -113,7 +113,7 @@ pub(crate) fn endless<G: Game>(game: &G, found: usize, latest: Option<&G::State>
 fn still_coming<G: Game>(game: &G, found: usize, latest: Option<&G::State>) -> String {
     let latest = latest.map(|state| format!(", such as {}", in_message(game, state)));
     format!(
-        "the states may be endless: new ones still came after {found}{}",
+        "the states may be endless: new ones still came after {found}{}; keep less in a state if you can",
         latest.unwrap_or_default()
     )
 }

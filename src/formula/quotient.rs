@@ -207,8 +207,9 @@ impl Formula {
         }
         let bits = usize::try_from(u64::from(digits) * 3322 / 1000).unwrap_or(usize::MAX);
         let found = roots(gap, bits.saturating_add(SPARE_BITS), meter);
+        let advice = || if digits > 100 { "or ask for fewer digits" } else { "" }.into();
         Ok(found
-            .map_err(|error| error.advising(|| "or ask for fewer digits".into()))?
+            .map_err(|error| error.advising(advice))?
             .into_iter()
             .map(RangeInclusive::into_inner)
             .map(|(low, high)| Interval::new(low, high, digits))

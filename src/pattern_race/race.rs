@@ -145,7 +145,7 @@ impl PatternRace {
     ///
     /// If a limit is passed; see [`with_solver`](Self::with_solver).
     pub fn odds(&self) -> Result<Odds, Error> {
-        self.metered_odds(&self.solver.meter())
+        self.metered_odds(&self.solver.meter()).map_err(advised)
     }
 
     /// Each player's chance of winning from here, if the first of the source's two symbols comes
@@ -155,7 +155,7 @@ impl PatternRace {
     ///
     /// Unless the source draws two symbols independently, and as for [`odds`](Self::odds).
     pub fn formulas(&self) -> Result<Formulas, Error> {
-        self.solver.formulas(&AnyBias::new(&self.rules)?)
+        self.solver.formulas(&AnyBias::new(&self.rules)?).map_err(advised)
     }
 
     /// Who finishes: one player for a win, or all who tie. Only a deck that runs out is left as a draw.
@@ -172,7 +172,7 @@ impl PatternRace {
     ///
     /// As for [`odds`](Self::odds).
     pub fn odds_with_ties(&self) -> Result<Odds<Vec<usize>>, Error> {
-        self.solver.solve(&WithTies(&self.rules))
+        self.solver.solve(&WithTies(&self.rules)).map_err(advised)
     }
 
     /// The mean and the variance of the number of draws to come.
@@ -200,7 +200,7 @@ impl PatternRace {
                     mean_given_draw: None,
                 })
             }
-            _ => length_of(self, meter),
+            _ => length_of(self, meter).map_err(advised),
         }
     }
 
@@ -215,6 +215,14 @@ impl PatternRace {
         let Some(chances) = shortcut else { return odds_of(self, meter) };
         Ok(answer::listed_odds(self, chances))
     }
+}
+
+/// A race's states cannot be endless, and its caller has not written them.
+fn advised(error: Error) -> Error {
+    error.advising_instead(
+        "a race takes its solver from `PatternRace::with_solver`; once explored, it has \
+         `odds_bounds` and `length_bounds` for far less, and `simulate` plays one of any size",
+    )
 }
 
 impl Game for PatternRace {

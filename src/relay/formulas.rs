@@ -3,7 +3,7 @@
 use super::history::Bout;
 use super::queue::Position;
 use super::rules::total;
-use super::{Entrant, Relay};
+use super::{ADVICE, Entrant, Relay};
 use crate::error::Error;
 use crate::formula::Formulas;
 use crate::game::{Game, Step};
@@ -28,7 +28,8 @@ impl Relay {
     pub fn formulas(&self, team: impl Entrant) -> Result<Formulas, Error> {
         let (p, decided) = (Polynomial::p(), Polynomial::from(self.draw_chance.complement()));
         let chances = [&p * &decided, p.complement() * decided, self.draw_chance.clone().into()];
-        self.solver.formulas(&AnyStrength { relay: self, team: self.team(team)?, chances })
+        let game = AnyStrength { relay: self, team: self.team(team)?, chances };
+        self.solver.formulas(&game).map_err(|error| error.advising_instead(ADVICE))
     }
 }
 

@@ -190,6 +190,8 @@ fn options_a_hair_apart_are_told_apart() {
         });
         let best = arena(game).highest_chance(|&chips| chips > 0).unwrap();
         assert_eq!(best.choices().map(|(_, option)| option).collect::<Vec<_>>(), [better; 11]);
+        let advice = best.advice(&1).unwrap().to_string();
+        assert!(advice.contains("<0.000001") && !advice.contains("tied"), "{advice}");
     }
 }
 
