@@ -5,15 +5,20 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use smallvec::SmallVec;
+
 use crate::error::Error;
 use crate::graph::Matrix;
 use crate::index::{Id, numbered};
 use crate::limits::{Held, Meter, Stage, bytes_of};
 use crate::linear::block::Member;
 
+/// Most rows and columns are this short, and then need no allocation.
+type Members = SmallVec<[Member; 4]>;
+
 /// Pivots in order, each with the rows that may have an entry in its column at that time.
 pub(in crate::linear) struct Schedule {
-    pivots: Vec<(Member, Vec<Member>)>,
+    pivots: Vec<(Member, Members)>,
     _memory: Held,
 }
 
@@ -81,9 +86,9 @@ pub(super) fn sparse(
 
 #[derive(Default)]
 struct Node {
-    targets: Vec<Member>,
+    targets: Members,
     /// May still list eliminated rows, since a state that all others lead to is common.
-    sources: Vec<Member>,
+    sources: Members,
     live_sources: u32,
     /// The longest chain of eliminations that has fed into this row.
     depth: u32,
@@ -107,7 +112,7 @@ struct Shrinking<'m> {
 }
 
 impl<'m> Shrinking<'m> {
-    fn new(pattern: Vec<Vec<Member>>, balance: bool, meter: &'m Meter) -> Result<Self, Error> {
+    fn new(pattern: Vec<Members>, balance: bool, meter: &'m Meter) -> Result<Self, Error> {
         let mut matrix = Self {
             nodes: Vec::new(),
             queue: BinaryHeap::new(),
@@ -183,11 +188,11 @@ impl<'m> Shrinking<'m> {
     }
 
     /// Returns the rows that had an entry in its column.
-    fn eliminate(&mut self, row: Member) -> Result<Vec<Member>, Error> {
+    fn eliminate(&mut self, row: Member) -> Result<Members, Error> {
         let gone = Node { eliminated: true, ..Node::default() };
         let Node { targets, mut sources, depth, .. } =
             std::mem::replace(&mut self.nodes[row], gone);
-        sources.retain(|&source| !self.nodes[source].eliminated);
+        sources.retain(|&mut source| !self.nodes[source].eliminated);
         for &source in &sources {
             self.reroute(source, row, &targets)?;
         }

@@ -99,6 +99,15 @@ impl Source {
         if stream.is_exhausted() {
             return Step::draw();
         }
+        if let (Law::Independent(weights), Memory::Nothing) = (&*self.law, &stream.0)
+            && u64::try_from(&weights.total).is_ok()
+        {
+            let short = weights.each.iter().flat_map(u64::try_from).zip(self.symbols());
+            let possible = short.filter(|&(weight, _)| weight > 0);
+            return Step::weighted(
+                possible.map(|(weight, symbol)| (weight, next(symbol, stream.clone()))),
+            );
+        }
         let mut branches = SmallVec::<[_; 4]>::new();
         let known = self.for_each_draw(stream, |weight, symbol, after| {
             branches.push((weight, next(symbol, after)));
