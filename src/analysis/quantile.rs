@@ -52,7 +52,11 @@ fn too_far() -> Error {
 
 /// How the level compares with the chance that the game ends at all.
 fn compare_with_ever(problem: Problem<'_>, level: &Fraction) -> Result<Ordering, Error> {
-    let (missed, never) = (level.complement(), chance_bounds(problem, 12)?.unfinished);
+    let missed = level.complement();
+    if !problem.layout.may_never_end() {
+        return Ok(Fraction::zero().cmp(&missed));
+    }
+    let never = chance_bounds(problem, 12)?.unfinished;
     if never.low() == never.high() || !(never.low()..=never.high()).contains(&&missed) {
         return Ok(never.low().cmp(&missed));
     }
