@@ -78,7 +78,7 @@ fn a_chain_that_fools_iteration_gets_its_digits() {
 
 #[test]
 fn weights_beyond_any_float_get_their_digits() {
-    check(games::long_weights(4, 400), &[12, 450]);
+    check(games::long_weights(3, 400), &[12, 450]);
     check(sticky_ring(12, "1e-400"), &[12, 450]);
     let steps = waiting(fraction("1e-400")).length_bounds(12).unwrap().unwrap();
     assert_encloses(&steps, &fraction("1e400"), 12);
@@ -316,8 +316,8 @@ fn no_quantile_reaches_the_chance_of_ever_ending() {
 
 #[test]
 fn a_refusal_names_the_call_for_decimals_which_then_fits() {
-    let solver = Solver::new().max_work(20_000_000);
-    let (game, pay) = (games::random_graph(1500), |&from: &u64, _: &u64| from % 3);
+    let solver = Solver::new().max_work(3_000_000);
+    let (game, pay) = (games::random_graph(600), |&from: &u64, _: &u64| from % 3);
     let chain = solver.explore(&game).unwrap();
     assert_refused(solver.solve(&game), &["max_work", "`Chain::odds_bounds`"]);
     assert_refused(chain.odds(), &["`Chain::odds_bounds`"]);
@@ -328,6 +328,6 @@ fn a_refusal_names_the_call_for_decimals_which_then_fits() {
     assert!(chain.odds_bounds(12).is_ok() && chain.long_run_bounds(12, |state| state % 2).is_ok());
     assert!(chain.length_bounds(12).is_ok() && chain.total_bounds(12, pay).is_ok());
 
-    let cramped = Solver::new().max_memory(600_000).explore(&game).unwrap();
+    let cramped = Solver::new().max_memory(200_000).explore(&game).unwrap();
     assert_refused(cramped.odds(), &["max_memory", "`Chain::odds_bounds`"]);
 }

@@ -484,14 +484,10 @@ fn what_cannot_fit_is_refused_early() {
     let deep = gauntlet(100_000, Polynomial::p().complement());
     assert_early(&["max_work"], |solver| solver.max_work(1_000_000_000).formulas(&deep));
     let (toss, fair) = (symbolic::toss(), fraction("1/3"));
-    let hops = from_fn(0, |&n| {
-        if n == 50_000 {
-            Step::end(())
-        } else if n > 50_000 {
-            Step::draw()
-        } else {
-            toss(n + 1, n + 2)
-        }
+    let hops = from_fn(0, |&n| match n {
+        ..50_000 => toss(n + 1, n + 2),
+        50_000 => Step::end(()),
+        _ => Step::draw(),
     });
     assert_early(&["max_work"], |solver| solver.max_work(500_000_000).formulas(&hops));
     let endless = from_fn(0u64, |&n| if n == 1 { Step::end(()) } else { toss(n + 1, n + 2) });

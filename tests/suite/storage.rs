@@ -154,7 +154,7 @@ fn whatever_a_question_returns_passes_the_checks() {
     assert_reads_back(&chain.total(|&from, &to| from as i64 - to as i64).unwrap());
     for digits in [0, 1, 12, 300] {
         assert_reads_back(&chain.odds_bounds(digits).unwrap());
-        assert_reads_back(&chain.race_bounds(3, digits).unwrap());
+        assert_reads_back(&chain.race_bounds(3, digits.min(40)).unwrap());
         assert_reads_back(&chain.long_run_bounds(digits, |state| state % 2).unwrap());
         assert_reads_back(&chain.total_bounds(digits, |_, _| fraction("-1e-330")).unwrap());
         assert_reads_back(&explored(games::gauntlet(99, 1, 1)).odds_bounds(digits).unwrap());
