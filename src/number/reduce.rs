@@ -39,6 +39,12 @@ pub(crate) fn reduce_all(
     let suspects = if odd_size >= SHARED_GCD_WORDS && nonzero.len() >= SHARED_GCD_COUNT {
         // Whatever cancels from one numerator divides their product, and that is seldom much.
         &metered_gcd(&product_modulo(&nonzero, denominator, meter)?, denominator, meter)?
+    } else if let [first, second] = nonzero[..]
+        && odd_size >= SHARED_GCD_WORDS
+        && first + second == *denominator.as_ibig()
+    {
+        // A chance and its complement lose the same factor.
+        &metered_gcd(&first.unsigned_abs(), denominator, meter)?
     } else {
         denominator
     };

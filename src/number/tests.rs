@@ -76,10 +76,14 @@ fn check_reduction(parts: &[UBig], common: &UBig, rest: &UBig) {
     let multiples = parts.iter().step_by(2).map(|part| -IBig::from(part * common));
     let numerators: Vec<IBig> = multiples.chain(parts.iter().cloned().map(IBig::from)).collect();
     assert_eq!(plain(&product(parts, &meter()).unwrap()), parts.iter().map(plain).product());
-    let fractions = reduce_all(numerators.clone(), &denominator, &meter()).unwrap();
-    for (numerator, fraction) in numerators.iter().zip(fractions) {
-        let expected = BigRational::new(plain_signed(numerator), plain(&denominator).into());
-        assert_eq!(fraction.to_ratio().into_raw(), expected.into_raw());
+    let first = numerators.first().cloned().unwrap_or_default();
+    let pairs = [0, 1].map(|off| vec![first.clone(), denominator.as_ibig() - &first + off]);
+    for numerators in pairs.into_iter().chain([numerators]) {
+        let fractions = reduce_all(numerators.clone(), &denominator, &meter()).unwrap();
+        for (numerator, fraction) in numerators.iter().zip(fractions) {
+            let expected = BigRational::new(plain_signed(numerator), plain(&denominator).into());
+            assert_eq!(fraction.to_ratio().into_raw(), expected.into_raw());
+        }
     }
 }
 
