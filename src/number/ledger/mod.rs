@@ -70,6 +70,8 @@ pub(crate) struct Ledger<'m> {
     denominator: Denominator,
     /// The denominator's last factor, while that is too short for rounds; or else 0.
     latest_factor: i64,
+    /// A run of equal divisors mostly cancels against the denominator's gains, so it skips the round.
+    latest_divisor: i64,
     round: Round,
     shared_words: u64,
     memory: Held,
@@ -86,6 +88,7 @@ impl<'m> Ledger<'m> {
             emptied: Vec::new(),
             denominator: Denominator::one(),
             latest_factor: 0,
+            latest_divisor: 0,
             round: Round::default(),
             shared_words: meter.limits().cutoffs.shared_words,
             memory: meter.memory(),
@@ -173,7 +176,8 @@ impl<'m> Ledger<'m> {
         }
         match by {
             Weight::Short(by)
-                if self.words().min(self.open_accounts() as u64) >= self.shared_words =>
+                if self.words().min(self.open_accounts() as u64) >= self.shared_words
+                    && std::mem::replace(&mut self.latest_divisor, by) != by =>
             {
                 let id = std::mem::take(account).0;
                 self.multiplier = None;
