@@ -231,13 +231,16 @@ fn far_medians_are_found() {
 /// For its first thousands of steps, hardly any chance has reached an end.
 #[test]
 fn a_long_fair_walk_is_not_taken_for_hopeless() {
-    let walk = from_fn(300, |&place| match place {
-        0 | 600 => Step::end(()),
-        _ => Step::uniform([place - 1, place + 1]),
-    });
-    let chain = Solver::new().max_work(100_000_000).explore(walk).unwrap();
+    let quantile = |places: u32, work| {
+        let walk = from_fn(places / 2, |&place| match place % places {
+            0 => Step::end(()),
+            _ => Step::uniform([place - 1, place + 1]),
+        });
+        Solver::new().max_work(work).explore(walk)?.quantile(fraction("1e-4"))
+    };
     // From the same walk in doubles, where the chance passes the level by far more than their error.
-    assert_eq!(chain.quantile(fraction("1e-4")), Ok(Some(5474)));
+    assert_eq!(quantile(600, 100_000_000), Ok(Some(5474)));
+    assert_eq!(quantile(1000, 200_000_000), Ok(Some(15202)));
 }
 
 #[test]
