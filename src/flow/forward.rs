@@ -189,12 +189,10 @@ impl Sweep<'_, '_> {
         engine: &Engine<'_>,
         exits: &[Slot],
     ) -> Result<(), Error> {
-        let Self { network, ledger, accounts, .. } = self;
-        let slots = |&state| (0..network.layers).map(move |layer| (state, layer));
+        let Self { network, ref mut ledger, ref mut accounts, .. } = *self;
+        let slots = |&state| (0..network.layers).map(move |layer| network.slot(state, layer));
         let mut withdraw = |slot: Slot| take(&mut accounts[slot]);
-        let inflow =
-            members.iter().flat_map(slots).map(|(state, layer)| network.slot(state, layer));
-        let inflow = inflow.map(&mut withdraw).collect();
+        let inflow = members.iter().flat_map(slots).map(&mut withdraw).collect();
         let mut outflow: Vec<_> = exits.iter().copied().map(withdraw).collect();
         engine.pour(ledger, inflow, &mut outflow, network.problem.meter)?;
         exits.iter().zip(outflow).for_each(|(&slot, account)| accounts[slot] = account);

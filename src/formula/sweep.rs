@@ -32,26 +32,22 @@ struct Sweep<'a> {
 /// Formulas grow as they pass on. While that makes blocks dearer, the later ones will be no cheaper.
 #[derive(Default)]
 struct Trend {
-    blocks: u64,
-    /// The work of this stretch of blocks, and of the one before.
-    work: [u64; 2],
+    /// The meter's work when this stretch of blocks began.
+    start: u64,
+    /// The work of the stretch before.
+    previous: u64,
     rises: u32,
 }
 
 impl Trend {
     const STRETCH: u64 = 128;
 
-    /// Notes a block's work. At the end of the third dearer stretch in a row, gives its mean.
-    #[inline]
-    fn rising(&mut self, work: u64) -> Option<u64> {
-        let [now, before] = [self.work[0] + work, self.work[1]];
-        self.blocks += 1;
-        if !self.blocks.is_multiple_of(Self::STRETCH) {
-            self.work[0] = now;
-            return None;
-        }
-        (self.work, self.rises) = ([0, now], if now > before { self.rises + 1 } else { 0 });
-        (self.rises > 3).then_some(now / Self::STRETCH)
+    /// Ends a stretch. From the third dearer one in a row, gives the mean work of its blocks.
+    fn rising(&mut self, meter: &Meter) -> Option<u64> {
+        let work = meter.work() - self.start;
+        let rises = if work > self.previous { self.rises + 1 } else { 0 };
+        *self = Self { start: meter.work(), previous: work, rises };
+        (rises > 3).then_some(work / Self::STRETCH)
     }
 }
 
@@ -70,17 +66,18 @@ pub(super) fn sweep(
         arrivals.give(start, Term::one(), &factors)?;
     }
     let mut sweep = Sweep { steps, factors, arrivals, meter };
-    let (mut trend, mut left) = (Trend::default(), live_blocks(problem).count() as u64);
-    for block in live_blocks(problem) {
-        let before = meter.work();
+    let blocks = live_blocks(problem).count() as u64;
+    let mut trend = Trend { start: meter.work(), ..Trend::default() };
+    for (done, block) in (1u64..).zip(live_blocks(problem)) {
         match *block {
             [state] if graph.targets(state).all(|target| target != state) => sweep.pass(state)?,
             _ => sweep.pass_loop(block)?,
         }
-        left -= 1;
-        if let Some(each) = trend.rising(meter.work() - before) {
+        if done.is_multiple_of(Trend::STRETCH)
+            && let Some(each) = trend.rising(meter)
+        {
             // Halved, so that a dear stretch does not turn away a job that fits.
-            meter.foresee((each / 2).saturating_mul(left))?;
+            meter.foresee((each / 2).saturating_mul(blocks - done))?;
         }
         stage.advance(block.len());
     }

@@ -55,20 +55,19 @@ pub(super) fn solve(
     scaled.fill(IBig::ZERO);
 
     // The residual of `z` counts `y₀ / (1 - z₀)` times, so `z` is scaled until that is below 1.
-    let first = (&unknowns[0]).abs();
+    let first = unknowns[0].clone();
     let mut bits = first.bits() + 64;
     let (returns, gap) = loop {
         refiner.lengthen(bits)?;
         scaled[0] = &block.diagonal[0] << bits;
         let Some(returns) = refiner.solve(&scaled, goal)? else { return Ok(None) };
         let gap = (IBig::ONE << bits) - &returns[0];
-        if gap > first {
+        if gap > (&first).abs() {
             break (returns, gap);
         }
         bits *= 2;
     };
     memory.add(returns.iter().map(cost::bytes_of_number).sum())?;
-    let first = unknowns[0].clone();
     for (unknown, returning) in unknowns.iter_mut().zip(returns) {
         *unknown += quotient(&times(returning, &first, meter)?, &gap, meter)?;
         *unknown >>= SPARE_BITS;
