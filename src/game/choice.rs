@@ -11,8 +11,6 @@ use crate::base::error::Error;
 use crate::base::limits::bytes_of;
 use crate::math::number::cost;
 
-const CHECKED_TOGETHER: usize = 8;
-
 impl<S: Hash, O> Step<S, O> {
     /// A player takes one of these steps, which are numbered from 0. Such a game is solved through
     /// [`Solver::arena`](crate::Solver::arena).
@@ -23,21 +21,22 @@ impl<S: Hash, O> Step<S, O> {
     pub fn choose(player: usize, options: impl IntoIterator<Item = Self>) -> Self {
         let mut options = options.into_iter();
         let room = options.size_hint().0.clamp(FEW, MAX_BYTES as usize / size_of::<Self>() + FEW);
-        let (mut kept, mut bytes, mut is_legal) = (Vec::<Self>::with_capacity(room), 0, false);
-        // A step is large, so each is built where it will lie, and checked there.
-        for first in (0..).step_by(CHECKED_TOGETHER) {
-            kept.extend(options.by_ref().take(CHECKED_TOGETHER));
-            for (number, option) in (first..).zip(&kept[first..]) {
-                if matches!(option.kind, Kind::Choice { .. } | Kind::Symbolic(_) | Kind::Fail(_)) {
-                    return Self::bad_option(number, &option.kind);
-                }
-                is_legal |= !matches!(option.kind, Kind::Illegal);
-                bytes += if number < FEW { 0 } else { option.bytes() };
+        let (mut kept, mut bytes, mut is_legal) = (Vec::<Self>::with_capacity(room + 1), 0, false);
+        for number in 0.. {
+            // A step is large. With room made first, it is built where it will lie, and checked there.
+            while kept.len() == kept.capacity() {
+                kept.reserve(1);
             }
+            let Some(option) = options.next() else { break };
+            kept.push(option);
+            let option = &kept[number];
+            if matches!(option.kind, Kind::Choice { .. } | Kind::Symbolic(_) | Kind::Fail(_)) {
+                return Self::bad_option(number, &option.kind);
+            }
+            is_legal |= !matches!(option.kind, Kind::Illegal);
+            bytes += if number < FEW { 0 } else { option.bytes() };
             if bytes > MAX_BYTES {
                 return Self::too_large();
-            } else if kept.len() < first + CHECKED_TOGETHER {
-                break;
             }
         }
         match (kept.len(), is_legal) {

@@ -84,7 +84,8 @@ impl<S, O: Clone> Moves<S, O> {
 
     /// `state` makes a whole state of a position, and `is_at` compares the two.
     ///
-    /// Each step is taken apart, since dropping a whole one would be a call.
+    /// Each step is taken apart, since dropping a whole one would be a call. Its kind is matched where it
+    /// lies, since a copy would wait for the rules' narrow stores.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn push<P>(
         &mut self,
@@ -93,11 +94,11 @@ impl<S, O: Clone> Moves<S, O> {
         state: impl Fn(&P) -> S + Copy,
         is_at: impl Fn(&P, &S) -> bool + Copy,
     ) {
-        let Step { kind, pay, name: _name } = step;
-        let first = match kind {
+        let (pay, _name) = (step.pay, step.name);
+        let first = match step.kind {
             Kind::Illegal => {
                 self.has_fault |= result.as_state;
-                return std::mem::forget(kind);
+                return std::mem::forget(step.kind);
             }
             Kind::Sure([(_, next)]) => self.push_sure(&next, state, is_at),
             Kind::Choice { player, options } => {

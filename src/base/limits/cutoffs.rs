@@ -14,8 +14,8 @@ pub(crate) struct Cutoffs {
     pub(crate) two_moduli_work: u64,
     /// Relations are sought if the lifting that they save is this many times their own work.
     pub(crate) lifting_per_relations: u64,
-    /// A forward pass over a deep, narrow game is quadratic once its masses have this many words, so stretches
-    /// of it are eliminated.
+    /// A forward pass over a deep, narrow game is quadratic once its masses have this many words, so
+    /// stretches of it are eliminated.
     pub(crate) long_mass_words: u64,
     /// Up to this many dense equations, elimination beats lifting.
     pub(crate) dense_to_eliminate: usize,
@@ -33,8 +33,9 @@ pub(crate) struct Cutoffs {
     pub(crate) sweeps_before_exact: u64,
     /// A layer of so many positions with loops is sorted, so that sweeps miss the cache less.
     pub(crate) positions_to_sort: usize,
-    /// A thread needs so many positions of a sweep's wave, to repay the waiting between waves.
-    pub(crate) positions_per_thread: usize,
+    /// A sweep goes in blocks of so many positions, which threads share if there are enough.
+    pub(crate) positions_per_block: usize,
+    pub(crate) blocks_to_share: usize,
     /// Every solution in floats is spoiled by up to this share of itself.
     #[cfg(test)]
     pub(crate) spoil: f64,
@@ -55,7 +56,8 @@ impl Default for Cutoffs {
             exact_work_per_edge: 1000,
             sweeps_before_exact: 256,
             positions_to_sort: 1 << 14,
-            positions_per_thread: 512,
+            positions_per_block: 1024,
+            blocks_to_share: 64,
             #[cfg(test)]
             spoil: 0.0,
         }

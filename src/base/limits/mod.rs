@@ -18,7 +18,7 @@ pub(crate) use forecast::Forecast;
 pub(crate) use memory::{Held, bytes_of};
 pub(crate) use meter::{InStage, Meter};
 pub use progress::{Progress, Stage};
-pub(crate) use threads::together;
+pub(crate) use threads::{lock, together};
 
 type Callback = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
 

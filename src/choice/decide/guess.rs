@@ -13,13 +13,12 @@ use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::Stage;
 use crate::engine::graph::{OptionId, StateId, components};
-use crate::engine::passes::bellman::{Choosing, Equations, Shared, Values};
+use crate::engine::passes::bellman::{Equations, Shared, Values};
 use crate::math::number::cost::Integer;
 use crate::math::number::float::Scaled;
 
 /// A gain that may be rounding counts as none.
-const EVERY_OPTION: Choosing =
-    Choosing { noise: 1e-13, margin: f64::INFINITY, skips_beaten: false };
+const LEAST_GAIN: f64 = 1e-13;
 
 /// A loop has settled when no value moves by this share of itself.
 const SETTLED: f64 = 1e-10;
@@ -51,7 +50,7 @@ pub(super) fn improve(
     let found = components(options.states(), targets, &mut scratch, meter)?;
     let stage = meter.enter(Stage::Deciding, Some((options.states() * sweeps) as u64))?;
     let mut guess = Guess {
-        values: Shared::zeros(options.states() + 1, &mut scratch)?,
+        values: scratch.collect((0..=options.states()).map(|_| 0.0.into()))?,
         is_inside: scratch.filled(options.states() + 1, false)?,
         members: Vec::new(),
         options: Vec::new(),
@@ -178,7 +177,7 @@ impl Guess<'_> {
             equations.evaluate(
                 unknown..unknown + 1,
                 all,
-                CHOOSING.then_some(EVERY_OPTION),
+                CHOOSING.then_some(LEAST_GAIN),
                 &mut best,
             );
             let [best] = best;

@@ -24,8 +24,9 @@ pub(super) type SyncGame<'a, S, O> = dyn Game<State = S, Outcome = O> + Sync + '
 
 /// What one job has found.
 struct Found<S> {
-    /// Positions that were not known when its round began, with their levels.
-    positions: Vec<(u64, Key, S)>,
+    /// Positions that were not known when its round began, with their levels. Those of its own level
+    /// are apart, so that each list has long runs of one level.
+    positions: [Vec<(u64, Key, S)>; 2],
     /// Where it first met each outcome.
     endings: Vec<(S, usize)>,
     has_inner_moves: bool,
@@ -152,11 +153,11 @@ impl<S: State + Send + Sync, O: Clone + Ord + Debug> Explorer<'_, S, O> {
             search(Reader::new(game, positions, meter), level, &states[job], meter)
         };
         let all = positions.shape.run_round(round, meter, &job)?;
-        let count = all.iter().map(|found| found.positions.capacity()).sum();
+        let count = all.iter().flat_map(|found| &found.positions).map(Vec::capacity).sum();
         let _found =
             meter.hold(bytes_of::<(u64, Key, S)>(count) + count as u64 * heap_bytes(&states[0]))?;
         for found in &all {
-            self.add(&found.positions)?;
+            found.positions.iter().try_for_each(|positions| self.add(positions))?;
             for (position, place) in &found.endings {
                 let outcome =
                     Reader::new(game, &self.positions, meter).outcomes_at(position).nth(*place);
@@ -171,7 +172,7 @@ impl<S: State + Send + Sync, O: Clone + Ord + Debug> Explorer<'_, S, O> {
     }
 
     fn add(&mut self, found: &[(u64, Key, S)]) -> Result<(), Error> {
-        const WARMED_TOGETHER: usize = 64;
+        const AHEAD: usize = 32;
         let limit = self.meter.limits().states;
         for run in found.chunk_by(|a, b| a.0 == b.0) {
             let level = self
@@ -183,17 +184,13 @@ impl<S: State + Send + Sync, O: Clone + Ord + Debug> Explorer<'_, S, O> {
             if before == 0 {
                 self.memory.add(bytes_of::<Level<S>>(2) + States::<S>::EMPTY_BYTES)?;
             }
-            for piece in run.chunks(WARMED_TOGETHER) {
-                for &(_, key, _) in piece {
-                    level.states.warm(key);
-                }
-                for (_, key, position) in piece {
-                    if level.states.intern(*key, position, self.memory, self.meter)?.index()
-                        >= MAX_IDS
-                    {
-                        return Err(Error::too_many_states(MAX_IDS)
-                            .advising(|| "no level may have more".into()));
-                    }
+            run.iter().take(AHEAD).for_each(|&(_, key, _)| level.states.warm(key));
+            for (ahead, (_, key, position)) in (AHEAD..).zip(run) {
+                run.get(ahead).inspect(|&&(_, key, _)| level.states.warm(key));
+                if level.states.intern(*key, position, self.memory, self.meter)?.index() >= MAX_IDS
+                {
+                    return Err(Error::too_many_states(MAX_IDS)
+                        .advising(|| "no level may have more".into()));
                 }
             }
             self.count += level.states.len() - before;
@@ -221,7 +218,8 @@ fn search<S: State, O: Clone + Ord + Debug>(
     states: &[S],
     meter: &Meter,
 ) -> Result<Found<S>, Error> {
-    let mut found = Found { positions: Vec::new(), endings: Vec::new(), has_inner_moves: false };
+    let mut found =
+        Found { positions: [Vec::new(), Vec::new()], endings: Vec::new(), has_inner_moves: false };
     let (mut outcomes, mut memory) = (BTreeSet::new(), meter.memory());
     let (wants_endings, heap) = (!reader.positions.shape.aim.counts_pays, heap_bytes(&states[0]));
     reader.moves.wants_list = false;
@@ -248,7 +246,8 @@ fn search<S: State, O: Clone + Ord + Debug>(
         for (next, address) in positions.zip(&reader.addresses) {
             found.has_inner_moves |= address.level == level;
             if address.number(next).is_none() {
-                memory.push(&mut found.positions, (address.level, address.key, next.clone()))?;
+                let list = &mut found.positions[usize::from(address.level != level)];
+                memory.push(list, (address.level, address.key, next.clone()))?;
                 if heap > 0 {
                     memory.add(heap)?;
                 }

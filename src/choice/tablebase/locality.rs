@@ -58,7 +58,8 @@ impl Hasher for Fields {
     }
 }
 
-/// The positions in their new order, counted from the level's first.
+/// The positions in their new order, counted from the level's first. Play mostly moves to later
+/// layers, so those come first.
 pub(super) fn order(
     rules: &dyn Rules,
     span: &Span,
@@ -81,6 +82,7 @@ pub(super) fn order(
             *own = (part.start - first) as u32 + place;
         }
     }
+    order.reverse();
     Ok(order)
 }
 

@@ -4,26 +4,24 @@
 //! those of the game in which it costs as much. Value iteration need only come near enough to those
 //! for the bonus to outweigh what is left.
 
+use std::ops::Range;
+
 use super::exact;
+use super::layers::{Layer, layers};
 use super::positions::Span;
-use super::rounding::{Magnitudes, ROOM};
+use super::rounding::{Magnitudes, ROOM, larger};
 use super::rules::{Rules, no_value};
-use super::sweep::{Sweeper, Swept, sort_waves};
-use super::system::{Pass, System};
+use super::sweep::{Pass, Sweeper, Swept};
+use super::system::System;
 use super::values::{End, TablebaseValues};
 use crate::base::error::Error;
 use crate::base::limits::{InStage, Meter};
-use crate::engine::passes::bellman::Choosing;
 
-/// The values are extrapolated after so many sweeps, and the next one compares the options.
-const SWEEPS_PER_CHOICE: u64 = 3;
+const SWEEPS_PER_EXTRAPOLATION: u64 = 4;
 
-/// An option counts as beaten if it loses by so many times the latest change, until the next sweep
-/// that compares them all.
-const CHANGES_PER_MARGIN: f64 = 16.0;
-const SWEEPS_PER_FULL_CHOICE: u64 = 16 * SWEEPS_PER_CHOICE;
-
-const EVERY_OPTION: Choosing = Choosing { noise: 0.0, margin: f64::INFINITY, skips_beaten: false };
+/// Options are compared less and less often, unless that raises the change by this factor.
+const MOST_SWEEPS_PER_CHOICE: u64 = 12;
+const RISE_BY_CHOICE: f64 = 4.0;
 
 /// A first guess at the width that a loop adds, in bonuses: twice the turns that play stays in it.
 const BONUSES_PER_LOOP: f64 = 64.0;
@@ -47,34 +45,37 @@ pub(super) fn solve_level(
     stage: &InStage<'_>,
     meter: &Meter,
 ) -> Result<f64, Error> {
-    let (system, mut memory) = (&System::new(rules, span, values, meter)?, meter.memory());
-    let (mut order, layers) = system.layers(&mut memory, meter)?;
-    let largest = layers.iter().map(|layer| layer.members.len()).max().unwrap_or(0);
-    let (sweeper, first) = (Sweeper::new(system, largest, meter)?, span.numbers.start);
+    let (mut memory, mut constants) = (meter.memory(), (Vec::new(), meter.memory()));
+    let mut system = System::new(rules, span, values, &mut constants, meter)?;
+    let layers = layers(&mut system, &mut memory, meter)?;
+    let (magnitudes, sweeper) =
+        (system.magnitudes, Sweeper::new(system, &layers, &constants.0, meter)?);
+    drop(constants);
     let mut level = Level {
         rules,
-        system,
-        sweeper,
+        system: &sweeper.system,
+        sweeper: &sweeper,
         values,
-        first,
+        first: span.numbers.start,
+        members: 0..0,
         widest,
-        magnitudes: system.magnitudes,
+        magnitudes,
         change: 0.0,
         meter,
     };
     let looping = layers.iter().filter(|layer| layer.has_loops).count() as u32;
-    for layer in layers {
-        let members = &mut order[layer.members];
-        sort_waves(members);
-        if layer.has_loops {
-            level.solve_loops(members, budget / f64::from(looping))?;
+    for Layer { members, has_loops } in layers {
+        level.members = members;
+        if has_loops {
+            level.solve_loops(budget / f64::from(looping))?;
         } else {
-            let room = ROOM * level.error(0.0);
-            level.sweep(members, End::High, Some(EVERY_OPTION), room)?;
-            level.sweep(members, End::Low, Some(EVERY_OPTION), room)?;
+            let bonus = ROOM * level.error(0.0);
+            for end in End::BOTH {
+                level.sweep(Pass { end, chooses: true, bonus, keeps_changes: false })?;
+            }
         }
-        level.store(members);
-        stage.advance(members.len());
+        level.store();
+        stage.advance(level.members.len());
     }
     Ok(level.widest)
 }
@@ -82,10 +83,12 @@ pub(super) fn solve_level(
 struct Level<'a> {
     rules: &'a dyn Rules,
     system: &'a System<'a>,
-    sweeper: Sweeper<'a>,
+    sweeper: &'a Sweeper<'a>,
     values: &'a mut TablebaseValues,
     /// The number of its first position.
     first: usize,
+    /// Those of the current layer.
+    members: Range<usize>,
     /// These two take in the layers so far.
     widest: f64,
     magnitudes: Magnitudes,
@@ -102,26 +105,27 @@ struct Settled {
 }
 
 impl Level<'_> {
-    fn position(&self, member: u32) -> usize {
-        self.first + self.system.places[member as usize] as usize
+    fn position(&self, member: usize) -> usize {
+        self.first + self.system.places[member] as usize
     }
 
-    fn ends(&self, member: u32) -> [f64; 2] {
-        End::BOTH.map(|end| self.system.values(end)[member as usize].get())
+    fn get(&self, end: End, member: usize) -> f64 {
+        self.sweeper.values(end)[member].get()
     }
 
-    fn set(&self, member: u32, end: End, value: f64) {
-        self.system.values(end)[member as usize].set(value);
+    fn set(&self, end: End, member: usize, value: f64) {
+        self.sweeper.values(end)[member].set(value);
     }
 
     /// Later layers must see the bounds just as they are stored.
-    fn store(&mut self, members: &[u32]) {
-        for &member in members {
-            let (position, [low, high]) = (self.position(member), self.ends(member));
-            self.widest = self.values.set(position, high, high - low).max(self.widest);
-            let low = self.values.end(End::Low, position);
-            self.set(member, End::Low, low);
-            self.magnitudes.value = self.magnitudes.value.max(high.abs()).max(low.abs());
+    fn store(&mut self) {
+        for member in self.members.clone() {
+            let (position, high) = (self.position(member), self.get(End::High, member));
+            let width = self.values.set(position, high, high - self.get(End::Low, member));
+            self.set(End::Low, member, high - width);
+            self.widest = larger(self.widest, width);
+            self.magnitudes.value =
+                larger(self.magnitudes.value, larger(high.abs(), (high - width).abs()));
         }
     }
 
@@ -132,68 +136,43 @@ impl Level<'_> {
             .error(Magnitudes { value: largest.max(self.magnitudes.value), ..self.magnitudes })
     }
 
-    fn sweep(
-        &mut self,
-        members: &[u32],
-        end: End,
-        choosing: Option<Choosing>,
-        bonus: f64,
-    ) -> Result<Swept, Error> {
-        let outward = if end == End::High { bonus } else { -bonus };
-        let swept =
-            self.sweeper.sweep(members, Pass { end, choosing, bonus: outward }, self.meter)?;
-        self.change = swept.change;
+    fn sweep(&mut self, pass: Pass) -> Result<Swept, Error> {
+        let swept = self.sweeper.sweep(self.members.clone(), pass, self.meter)?;
+        self.change = swept.rise.max(swept.fall);
         swept.fault.map_or(Ok(swept), |member| {
-            Err(no_value(self.rules, self.position(member), bonus, self.meter))
+            Err(no_value(self.rules, self.position(member), pass.bonus, self.meter))
         })
     }
 
     /// Iteration and the exact engine take turns, each with a growing allowance.
-    fn solve_loops(&mut self, members: &[u32], budget: f64) -> Result<(), Error> {
+    fn solve_loops(&mut self, budget: f64) -> Result<(), Error> {
         let (meter, start) = (self.meter, self.meter.work());
         let (mut sweeps, mut change_before) =
             (meter.limits().cutoffs.sweeps_before_exact, f64::INFINITY);
         loop {
-            let added = self.iterate(members, budget, sweeps)?;
+            let added = self.iterate(budget, sweeps)?;
             // Few turns at the least bonus are as narrow as floats get.
-            if added.is_some_and(|added| {
-                added
-                    <= f64::max(
-                        4.0 * budget,
-                        4.0 * BONUSES_PER_LOOP * LEAST_BONUS * self.error(0.0),
-                    )
-            }) {
+            let narrowest = BONUSES_PER_LOOP * LEAST_BONUS * self.error(0.0);
+            if added.is_some_and(|added| added <= 4.0 * budget.max(narrowest)) {
                 return Ok(());
             }
-            let place = |&member: &u32| self.system.places[member as usize];
-            let mut sorted: Vec<_> = members.iter().map(place).collect();
-            sorted.sort_unstable();
+            let mut places = self.system.places[self.members.clone()].to_vec();
+            places.sort_unstable();
             let solve = || {
-                self.rules.solve_exactly(self.first, &sorted, &|next| self.values.high(next), meter)
+                self.rules.solve_exactly(self.first, &places, &|next| self.values.high(next), meter)
             };
             let found = if added.is_none() && self.change >= change_before / 2.0 {
-                let state = self.rules.words(self.first + sorted[0] as usize);
+                let state = self.rules.words(self.first + places[0] as usize);
                 let advice = format!(
                     "the loop through state {state} is too slow to prove in floats, or a side can stall in it, so it must be solved exactly"
                 );
                 Some(solve().map_err(|error| error.advising_instead(&advice))?)
             } else {
-                meter.attempt(
-                    GROWTH.saturating_mul(meter.work() - start).saturating_add(LEAST_EXACT_WORK),
-                    solve,
-                )?
+                let allowance = GROWTH.saturating_mul(meter.work() - start);
+                meter.attempt(allowance.saturating_add(LEAST_EXACT_WORK), solve)?
             };
-            // The low ends that lead here are rounded, and so are the values of states and options.
-            let largest = found.iter().flatten().fold(0.0, |most, value| value.abs().max(most));
-            let rounding = ROOM * self.error(largest + self.widest);
-            for &member in members {
-                let Some(found) = &found else { break };
-                let value =
-                    found[sorted.partition_point(|&own| own < self.system.places[member as usize])];
-                let room = rounding + 4.0 * exact::error(value);
-                self.set(member, End::High, value + room);
-                self.set(member, End::Low, value - room - self.widest);
-                self.values.exact.push(self.position(member) as u64);
+            if let Some(found) = &found {
+                self.take_exact(&places, found);
             }
             if found.is_some() || added.is_some() {
                 return Ok(());
@@ -202,30 +181,42 @@ impl Level<'_> {
         }
     }
 
+    /// Takes the exact engine's values for the layer's places, which are in rising order.
+    fn take_exact(&mut self, places: &[u32], found: &[f64]) {
+        // The low ends that lead here are rounded, and so are the values of states and options.
+        let largest = found.iter().fold(0.0, |most, value| value.abs().max(most));
+        let rounding = ROOM * self.error(largest + self.widest);
+        for member in self.members.clone() {
+            let value = found[places.partition_point(|&own| own < self.system.places[member])];
+            let room = rounding + 4.0 * exact::error(value);
+            self.set(End::High, member, value + room);
+            self.set(End::Low, member, value - room - self.widest);
+            self.values.exact.push(self.position(member) as u64);
+        }
+    }
+
     /// Finds both ends, and gives what they add to the widest width, unless that takes too many sweeps.
-    fn iterate(
-        &mut self,
-        members: &[u32],
-        budget: f64,
-        mut sweeps: u64,
-    ) -> Result<Option<f64>, Error> {
+    fn iterate(&mut self, budget: f64, mut sweeps: u64) -> Result<Option<f64>, Error> {
         let (mut wanted, mut least) =
             (budget / BONUSES_PER_LOOP, 8.0 * WIDTH_ROUNDING * self.widest);
         loop {
-            let Some(high) = self.settle(members, End::High, wanted.max(least), &mut sweeps)?
-            else {
+            let Some(high) = self.settle(End::High, wanted.max(least), &mut sweeps)? else {
                 return Ok(None);
             };
-            for &member in members {
-                self.set(member, End::Low, self.ends(member)[1] - self.widest);
+            // The high ends wait among the stored values, since their places will hold changes.
+            for member in self.members.clone() {
+                let value = self.get(End::High, member);
+                self.values.set(self.position(member), value, 0.0);
+                self.set(End::Low, member, value - self.widest);
             }
-            let Some(low) = self.settle(members, End::Low, high.bonus, &mut sweeps)? else {
-                return Ok(None);
-            };
-            let width = members
-                .iter()
-                .map(|&member| self.ends(member))
-                .fold(0.0, |most, [low, high]| f64::max(most, high - low));
+            let low = self.settle(End::Low, high.bonus, &mut sweeps)?;
+            let mut width = 0.0;
+            for member in self.members.clone() {
+                let high = self.values.high(self.position(member));
+                self.set(End::High, member, high);
+                width = larger(width, high - self.get(End::Low, member));
+            }
+            let Some(low) = low else { return Ok(None) };
             let (added, lacking) =
                 (width - self.widest, WIDTH_ROUNDING * width - high.slack.min(low.slack));
             if lacking >= 0.0 {
@@ -242,34 +233,40 @@ impl Level<'_> {
     /// options. One more round could move them no further out than that, which proves them bounds.
     fn settle(
         &mut self,
-        members: &[u32],
         end: End,
         wanted: f64,
         sweeps: &mut u64,
     ) -> Result<Option<Settled>, Error> {
-        let (mut error, mut phase, mut margin) = (self.error(0.0), 0, f64::INFINITY);
-        let mut is_full = false;
-        while let Some(left) = sweeps.checked_sub(1) {
-            *sweeps = left;
-            let bonus = wanted.max(LEAST_BONUS * error);
-            let choosing = (is_full || phase % SWEEPS_PER_CHOICE == 0).then_some(Choosing {
-                margin,
-                skips_beaten: !is_full,
-                ..EVERY_OPTION
-            });
-            let Swept { outward, change, largest, .. } =
-                self.sweep(members, end, choosing, bonus)?;
-            (error, margin) = (self.error(largest + change), CHANGES_PER_MARGIN * change);
+        let (mut error, mut earlier, mut is_settled) = (self.error(0.0), Vec::new(), false);
+        // The low ends start with the options of the high ones.
+        let (mut period, mut next_choice) =
+            (0, if end == End::High { 0 } else { 2 * MOST_SWEEPS_PER_CHOICE });
+        for done in 0..*sweeps {
+            *sweeps -= 1;
+            // A choice would spoil the proportion between the last sweeps before an extrapolation.
+            let left = SWEEPS_PER_EXTRAPOLATION - done % SWEEPS_PER_EXTRAPOLATION;
+            let chooses = is_settled || (done >= next_choice && left == SWEEPS_PER_EXTRAPOLATION);
+            if left == 2 {
+                earlier = self.sweeper.sample(self.members.clone(), end);
+            }
+            let (bonus, before) = (wanted.max(LEAST_BONUS * error), self.change);
+            let Swept { rise, fall, largest, .. } =
+                self.sweep(Pass { end, chooses, bonus, keeps_changes: left == 1 })?;
+            error = if chooses { self.error(largest + self.change) } else { error };
+            let outward = if end == End::High { rise } else { fall };
             // The low ends start no further down than the widest width, which a budget allows for.
             let may_stay_loose = end == End::Low && wanted > 2.0 * LEAST_BONUS * error;
-            let is_settled = if may_stay_loose { outward } else { change } <= 0.85 * bonus;
-            if is_settled && is_full {
+            is_settled = if may_stay_loose { outward } else { self.change } <= 0.85 * bonus;
+            if is_settled && chooses {
                 return Ok(Some(Settled { bonus, slack: bonus - outward - ROOM * error }));
+            } else if chooses {
+                let is_behind = self.change > RISE_BY_CHOICE * before;
+                period =
+                    if is_behind { period / 2 } else { MOST_SWEEPS_PER_CHOICE.min(period + 3) };
+                next_choice = done + period;
             }
-            phase += 1;
-            is_full = is_settled || phase % SWEEPS_PER_FULL_CHOICE == 0;
-            if phase % SWEEPS_PER_CHOICE == 0 && !is_settled {
-                self.sweeper.extrapolate(members, end, self.meter);
+            if left == 1 && !is_settled {
+                self.sweeper.extrapolate(self.members.clone(), end, &earlier, self.meter);
             }
         }
         Ok(None)

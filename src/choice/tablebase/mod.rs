@@ -5,6 +5,7 @@ mod builder;
 mod exact;
 mod explore;
 mod jobs;
+mod layers;
 mod locality;
 mod loops;
 mod positions;

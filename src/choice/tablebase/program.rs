@@ -112,14 +112,16 @@ impl Program {
         self.results + 1 + self.instructions.len()
     }
 
-    /// Each result's chance and the mean pay, if the turn is one roll.
+    /// Each result's chance and the mean pay, if the turn is one roll. Its terms fit one block, so their
+    /// plain sum is within the [`error`](Self::error).
     pub(super) fn as_roll(&self) -> Option<(Vec<f64>, f64)> {
         let [(Operation::Mean(pay), _)] = self.instructions[..] else { return None };
         let mut chances = vec![0.0; self.results + 1];
         for &(slot, chance) in &self.operands {
             chances[slot as usize] += chance;
         }
-        (self.results > 0).then_some((chances, f64::from_bits(pay)))
+        chances.truncate(self.results);
+        (self.results > 0 && self.operands.len() <= BLOCK).then_some((chances, f64::from_bits(pay)))
     }
 
     /// The work of a run, for each position.

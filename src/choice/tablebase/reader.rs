@@ -55,6 +55,8 @@ pub(super) struct Reader<'a, S, O> {
     pub(super) moves: Moves<S, O>,
     /// One for each target of the moves that is a position.
     pub(super) addresses: Vec<Address<'a, S>>,
+    /// The higher level that was last looked up. Level 0 is never one.
+    latest: (u64, Option<&'a Level<S>>),
     /// The outcomes that have been met, each with its place among the endings and its score.
     endings: BTreeMap<O, (usize, f64)>,
     calls: usize,
@@ -73,7 +75,17 @@ impl<'a, S: State, O: Clone + Ord + Debug> Reader<'a, S, O> {
             Some(turn)
         });
         let (addresses, endings, memory) = (Vec::new(), BTreeMap::new(), meter.memory());
-        Self { game, positions, turn, moves: Moves::new(), addresses, endings, calls: 0, memory }
+        Self {
+            game,
+            positions,
+            turn,
+            moves: Moves::new(),
+            addresses,
+            latest: (0, None),
+            endings,
+            calls: 0,
+            memory,
+        }
     }
 
     #[inline]
@@ -109,12 +121,18 @@ impl<'a, S: State, O: Clone + Ord + Debug> Reader<'a, S, O> {
     ) -> Result<(), Error> {
         self.moves.list.clear();
         self.moves.targets.clear();
+        self.addresses.clear();
+        let own = (level, self.positions.levels.get(&level));
         for position in states {
+            let first = self.moves.targets.len();
             Self::add_moves(self.game, self.turn.as_deref(), position, &mut self.moves);
+            if self.moves.has_fault || !self.add_addresses(first, own) {
+                return Err(self.fault(states, meter));
+            }
             played(position, &self.moves);
         }
-        if self.moves.has_fault || !self.find_addresses(level) {
-            return Err(self.fault(states, meter));
+        for address in &mut self.addresses {
+            address.candidate = address.table.and_then(|table| table.states.candidate(address.key));
         }
         let (calls, targets) =
             (states.len() * self.positions.shape.program.results, self.moves.targets.len() as u64);
@@ -129,27 +147,22 @@ impl<'a, S: State, O: Clone + Ord + Debug> Reader<'a, S, O> {
         meter.spend(WORK_PER_CALL * calls as u64 + targets * (WORK_PER_LOOKUP + heap / 4))
     }
 
-    /// Each step is a loop of its own, so that its cache misses overlap. False if a level falls or is missing.
-    fn find_addresses(&mut self, lowest: u64) -> bool {
-        let Self { game, positions, moves, addresses, .. } = self;
-        addresses.clear();
-        let own = positions.levels.get(&lowest);
-        let mut latest = (lowest, own);
-        for (target, _) in &moves.targets {
+    /// Takes the targets from the `first`, whose slots then load while the rules run. False if a level
+    /// is missing, or is below the `lowest`.
+    fn add_addresses(&mut self, first: usize, lowest: (u64, Option<&'a Level<S>>)) -> bool {
+        let Self { game, positions, moves, addresses, latest, .. } = self;
+        for (target, _) in &moves.targets[first..] {
             let Target::Position(next) = target else { continue };
-            let Some(level) = positions.level_of(*game, next).filter(|&level| level >= lowest)
+            let Some(level) = positions.level_of(*game, next).filter(|&level| level >= lowest.0)
             else {
                 return false;
             };
-            if level != lowest && level != latest.0 {
-                latest = (level, positions.levels.get(&level));
+            if level != lowest.0 && level != latest.0 {
+                *latest = (level, positions.levels.get(&level));
             }
-            let (table, key) = (if level == lowest { own } else { latest.1 }, Key::of(next));
+            let (table, key) = (if level == lowest.0 { lowest.1 } else { latest.1 }, Key::of(next));
             table.inspect(|table| table.states.warm(key));
             addresses.push(Address { level, table, key, candidate: None });
-        }
-        for address in addresses {
-            address.candidate = address.table.and_then(|table| table.states.candidate(address.key));
         }
         true
     }

@@ -1,8 +1,8 @@
 //! A proved bound on what floats lose in one turn.
 //!
 //! One rounding loses at most 2⁻⁵³ of the largest magnitude. A mean adds its own to the mean of its
-//! terms' errors, and a best option has at most the error of the options. So errors add up along one way through a turn: the
-//! bound grows with its depth, and not with its size.
+//! terms' errors, and a best option has at most the error of the options. So errors add up along one
+//! way through a turn: the bound grows with its depth, and not with its size.
 
 /// A turn's long sums are added up in blocks of this many terms.
 pub(super) const BLOCK: usize = 32;

@@ -1,8 +1,7 @@
 //! Bounds every position's value, from the highest level down. `docs/algorithms.md` has the proof.
 //!
 //! Let T be one round of best play. Except at the positions that are solved exactly, the bounds satisfy
-//! T(low) > low and T(high) < high, with room
-//! for the rounding of any later check.
+//! T(low) > low and T(high) < high, with room for the rounding of any later check.
 
 use std::ops::Range;
 

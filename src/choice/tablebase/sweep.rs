@@ -1,150 +1,290 @@
-//! One sweep of value iteration, which gives the same bits on any number of threads.
+//! One Gauss–Seidel sweep, which gives the same bits on any number of threads.
 //!
-//! A layer is cut into waves. Each wave's new values are all worked out from the values before it,
-//! and only then written. So a sweep is Gauss–Seidel between waves, and Jacobi within one.
+//! A layer is cut into blocks. In a large layer, a block may start while the few before it are still at
+//! work. So it reads those, and the few after it, from a snapshot of their old values.
 
+use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicUsize};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::jobs::pieces;
-use super::program::LANES;
+use super::layers::Layer;
 use super::rounding::larger;
-use super::system::{Pass, Scratch, System};
+use super::system::{Scratch, System};
 use super::values::End;
 use crate::base::error::Error;
-use crate::base::limits::{Held, Meter, together};
+use crate::base::limits::{Cutoffs, Held, Meter, lock, together};
+use crate::engine::passes::bellman::{Shared, Values};
 
-/// A layer has about this many waves, unless those would be too large to stay in the cache.
-const WAVES: usize = 512;
-const LARGEST_WAVE: usize = 1 << 14;
+/// Each block that may run beside another slows convergence, so only a huge layer has more than one.
+const MEMBERS_PER_LAG: usize = 1 << 24;
+const LONGEST_LAG: usize = 7;
 
 /// The work between two turns of the progress callback.
 const WORK_PER_STRETCH: u64 = 1 << 26;
 
-/// Extrapolation goes by one in this many members of a large layer.
-const SAMPLED: usize = 17;
-const LARGEST_UNSAMPLED: usize = 512;
+/// What a sweep does.
+#[derive(Clone, Copy)]
+pub(super) struct Pass {
+    pub(super) end: End,
+    pub(super) chooses: bool,
+    /// Away from the other end.
+    pub(super) bonus: f64,
+    /// Then each member's change takes the place of its other end.
+    pub(super) keeps_changes: bool,
+}
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Swept {
-    /// The largest change away from the other end, and the largest of any kind.
-    pub(super) outward: f64,
-    pub(super) change: f64,
-    /// The size of the largest value.
+    /// The largest changes up and down.
+    pub(super) rise: f64,
+    pub(super) fall: f64,
+    /// The size of the largest value. Only a sweep that chooses gives this and the next.
     pub(super) largest: f64,
-    /// A member that has no value.
-    pub(super) fault: Option<u32>,
+    /// The first member that has no value. Later ones may only have read it.
+    pub(super) fault: Option<usize>,
 }
 
 impl Swept {
-    fn join(self, other: Self) -> Self {
-        let fault = self.fault.max(other.fault);
-        Self {
-            outward: self.outward.max(other.outward),
-            change: self.change.max(other.change),
-            largest: self.largest.max(other.largest),
-            fault,
-        }
+    fn join(&mut self, other: Self) {
+        self.rise = self.rise.max(other.rise);
+        self.fall = self.fall.max(other.fall);
+        self.largest = self.largest.max(other.largest);
+        self.fault = self.fault.into_iter().chain(other.fault).min();
+    }
+}
+
+/// How a layer is cut.
+struct Blocks {
+    members: Range<usize>,
+    size: usize,
+    /// A block waits for all but so many of those before it.
+    lag: usize,
+}
+
+impl Blocks {
+    fn new(members: Range<usize>, meter: &Meter) -> Self {
+        let Cutoffs { positions_per_block: size, blocks_to_share, .. } = meter.limits().cutoffs;
+        let lag = (members.len() / MEMBERS_PER_LAG + 1).min(LONGEST_LAG);
+        Self { lag: if members.len() < blocks_to_share * size { 0 } else { lag }, members, size }
+    }
+
+    /// The members of these blocks, as far as there are any.
+    fn members(&self, blocks: Range<usize>) -> Range<usize> {
+        let first = |block: usize| self.members.end.min(self.members.start + block * self.size);
+        first(blocks.start)..first(blocks.end)
+    }
+
+    fn count(&self) -> usize {
+        self.members.len().div_ceil(self.size)
+    }
+
+    /// Each block takes the snapshot of the one so far ahead, before any that reads it can start. Threads
+    /// that take turns so fetch their own values.
+    fn lead(&self) -> usize {
+        2 * (self.lag + 1)
+    }
+
+    /// The snapshots lie in a ring, in which none is overwritten before its readers are done.
+    fn ring(&self) -> usize {
+        (2 * self.lead() * self.size).next_power_of_two()
     }
 }
 
 pub(super) struct Sweeper<'a> {
-    pub(super) system: &'a System<'a>,
-    /// The bits of an `f32` for each member of the layer: its change in the latest sweep.
-    changes: Vec<AtomicU32>,
-    /// A sample of the changes of the sweep before.
-    earlier: Vec<f64>,
-    /// One thread's, with room for a wave's new values.
-    scratch: (Scratch, Vec<f64>),
-    scratch_memory: Held,
+    pub(super) system: System<'a>,
+    /// For each end: the members' values, the constants, and from `ring` on, the snapshots.
+    values: [Vec<Shared>; 2],
+    ring: usize,
+    /// One for each thread, with room for the changes of a block.
+    scratch: Mutex<Vec<(Scratch, Vec<f64>)>>,
     _memory: Held,
 }
 
 impl<'a> Sweeper<'a> {
     pub(super) fn new(
-        system: &'a System<'a>,
-        largest_layer: usize,
+        mut system: System<'a>,
+        layers: &[Layer],
+        constants: &[[f64; 2]],
         meter: &Meter,
     ) -> Result<Self, Error> {
-        let mut memory = meter.memory();
-        let changes = memory.collect((0..largest_layer).map(|_| AtomicU32::new(0)))?;
-        let mut scratch_memory = meter.memory();
-        let scratch = (
-            Scratch::new(system.program, &mut scratch_memory)?,
-            scratch_memory.filled(wave_size(largest_layer), 0.0)?,
-        );
-        Ok(Self {
-            system,
-            changes,
-            earlier: memory
-                .room(largest_layer.min(LARGEST_UNSAMPLED).max(largest_layer / SAMPLED + 1))?,
-            scratch,
-            scratch_memory,
-            _memory: memory,
-        })
+        let (count, mut memory) = (system.places.len(), meter.memory());
+        let (whole, ring) = (Blocks::new(0..count, meter), count + constants.len());
+        let all = layers.iter().map(|layer| Blocks::new(layer.members.clone(), meter));
+        for blocks in all.filter(|blocks| blocks.lag > 0) {
+            let mask = blocks.ring() - 1;
+            for block in 0..blocks.count() {
+                let own = blocks.members(block..block + 1);
+                let near = blocks.members(block.saturating_sub(blocks.lag)..block + blocks.lag + 1);
+                meter.spend(system.work * own.len() as u64)?;
+                system.move_values(own.clone(), |place| {
+                    let is_in = |members: &Range<usize>| {
+                        (place as usize).wrapping_sub(members.start) < members.end - members.start
+                    };
+                    if is_in(&near) ^ is_in(&own) {
+                        (ring + (place as usize & mask)) as u32
+                    } else {
+                        place
+                    }
+                });
+            }
+        }
+        // A start in the middle saves a few sweeps.
+        let mean =
+            constants.iter().map(|ends| ends[1]).sum::<f64>() / f64::from(constants.len() as u32);
+        let (start, mut values) =
+            (if mean.is_finite() { mean } else { 0.0 }, [Vec::new(), Vec::new()]);
+        let length = ring + if whole.lag > 0 { whole.ring() } else { 0 };
+        for (end, values) in values.iter_mut().enumerate() {
+            *values = memory.room(length)?;
+            values.resize_with(count, || start.into());
+            values.extend(constants.iter().map(|ends| Shared::from(ends[end])));
+            values.resize_with(length, || start.into());
+        }
+        let mut scratch = Vec::new();
+        for _ in 0..=whole.lag {
+            scratch.push((
+                Scratch::new(system.program, &mut memory)?,
+                memory.filled(whole.size, 0.0)?,
+            ));
+        }
+        Ok(Self { system, values, ring, scratch: scratch.into(), _memory: memory })
+    }
+
+    #[inline]
+    pub(super) fn values(&self, end: End) -> &[Shared] {
+        &self.values[end as usize]
     }
 
     /// Gives each member the value of one round of play, plus the bonus.
     pub(super) fn sweep(
-        &mut self,
-        layer: &[u32],
+        &self,
+        layer: Range<usize>,
         pass: Pass,
         meter: &Meter,
     ) -> Result<Swept, Error> {
-        self.earlier.clear();
-        self.earlier.extend(sample(&self.changes[..layer.len()]));
-        let wave = wave_size(layer.len());
-        let stretch = wave * (WORK_PER_STRETCH / (self.system.work * wave as u64)).max(1) as usize;
-        let (threads, mut swept) =
-            (meter.threads(wave / meter.limits().cutoffs.positions_per_thread), Swept::default());
-        // Large tasks, so that the threads read few of the same values.
-        let size = wave / threads.next_power_of_two();
-        for places in pieces(0..layer.len(), stretch) {
-            meter.spend(self.system.work * places.len() as u64)?;
-            let (members, changes) = (&layer[places.clone()], &self.changes[places]);
-            let [taken, evaluated, written] = Default::default();
-            let tasks = Tasks {
-                system: self.system,
-                members,
-                changes,
-                wave,
-                size,
-                pass,
-                taken,
-                evaluated,
-                written,
-            };
-            if threads == 1 {
-                swept = swept.join(tasks.work(&mut self.scratch));
-                continue;
-            }
-            let (_scratch, all) =
-                (meter.hold(threads as u64 * self.scratch_memory.bytes())?, Mutex::new(swept));
-            together(threads, &|| {
-                let own = tasks.work(&mut self.scratch.clone());
-                all.lock().iter_mut().for_each(|all| **all = all.join(own));
+        let (blocks, all) = (&Blocks::new(layer, meter), Mutex::new(Swept::default()));
+        let work = self.system.work;
+        self.take_snapshots(blocks, 0..blocks.lead(), pass.end);
+        for stretch in pieces(
+            0..blocks.count(),
+            (WORK_PER_STRETCH / (work * blocks.size as u64)).max(1) as usize,
+        ) {
+            meter.spend(work * blocks.members(stretch.clone()).len() as u64)?;
+            let (mut is_done, next) = (Vec::new(), AtomicUsize::new(0));
+            is_done.resize_with(stretch.len(), AtomicBool::default);
+            together(meter.threads(blocks.lag + 1), &|| {
+                let Some(mut scratch) = lock(&self.scratch).pop() else { return };
+                let (mut swept, mut waited) = (Swept::default(), 0);
+                while let Some(number) =
+                    Some(next.fetch_add(1, Relaxed)).filter(|&number| number < is_done.len())
+                {
+                    let (block, needed) =
+                        (stretch.start + number, number.saturating_sub(blocks.lag));
+                    is_done[std::mem::replace(&mut waited, needed)..needed]
+                        .iter()
+                        .for_each(wait_for);
+                    self.sweep_block(
+                        blocks.members(block..block + 1),
+                        pass,
+                        &mut scratch,
+                        &mut swept,
+                    );
+                    self.take_snapshots(
+                        blocks,
+                        block + blocks.lead()..block + blocks.lead() + 1,
+                        pass.end,
+                    );
+                    is_done[number].store(true, Release);
+                }
+                lock(&self.scratch).push(scratch);
+                lock(&all).join(swept);
             });
-            swept = all.into_inner().unwrap_or_else(PoisonError::into_inner);
         }
-        Ok(swept)
+        Ok(*lock(&all))
+    }
+
+    fn take_snapshots(&self, blocks: &Blocks, numbers: Range<usize>, end: End) {
+        if blocks.lag > 0 {
+            let (values, mask) = (self.values(end), blocks.ring() - 1);
+            let (members, ring) = (blocks.members(numbers), &values[self.ring..=self.ring + mask]);
+            for (member, value) in members.clone().zip(&values[members]) {
+                ring[member & mask].set(value.get());
+            }
+        }
+    }
+
+    fn sweep_block(
+        &self,
+        members: Range<usize>,
+        pass: Pass,
+        (scratch, changes): &mut (Scratch, Vec<f64>),
+        swept: &mut Swept,
+    ) {
+        let (unknowns, is_high) = (self.values(pass.end), pass.end == End::High);
+        let how = (pass.chooses, if is_high { pass.bonus } else { -pass.bonus });
+        let (own, changes) = (&unknowns[members.clone()], &mut changes[..members.len()]);
+        let mut places = own.iter().zip(changes.iter_mut());
+        self.system.evaluate(members.clone(), Values { unknowns, is_high }, how, scratch, |new| {
+            if let Some((value, change)) = places.next() {
+                *change = new - value.get();
+                value.set(new);
+            }
+        });
+        if pass.keeps_changes {
+            let kept = &self.values(pass.end.other())[members.clone()];
+            kept.iter().zip(&*changes).for_each(|(kept, &change)| kept.set(change));
+        }
+        let (rise, fall) = (most(changes, |change| change), most(changes, |change| -change));
+        swept.join(Swept { rise, fall, ..Swept::default() });
+        for (member, value) in members.zip(if pass.chooses { own } else { &[] }) {
+            swept.largest = larger(swept.largest, value.get().abs());
+            if !value.get().is_finite() {
+                swept.fault.get_or_insert(member);
+            }
+        }
+    }
+
+    /// The values of one end at some members, spread over a layer.
+    pub(super) fn sample(&self, layer: Range<usize>, end: End) -> Vec<f64> {
+        const SAMPLE: usize = 4096;
+        self.values(end)[layer.clone()]
+            .iter()
+            .step_by((layer.len() / SAMPLE) | 1)
+            .map(Shared::get)
+            .collect()
     }
 
     /// Aitken's extrapolation: where the last two sweeps' changes are in proportion, as they are once
     /// one slow mode is left, this adds all the changes that are still to come.
-    pub(super) fn extrapolate(&self, layer: &[u32], end: End, meter: &Meter) {
+    ///
+    /// It takes a sample from before those two, of which the last must have kept its changes.
+    pub(super) fn extrapolate(
+        &self,
+        layer: Range<usize>,
+        end: End,
+        earlier: &[f64],
+        meter: &Meter,
+    ) {
+        const PIECE: usize = 1 << 16;
+        let (values, changes) =
+            (self.sample(layer.clone(), end), self.sample(layer.clone(), end.other()));
         let (mut along, mut squared) = (0.0, 0.0);
-        for (now, before) in sample(&self.changes[..layer.len()]).zip(&self.earlier) {
-            along += now * (before - now);
-            squared += (before - now) * (before - now);
+        for ((value, change), earlier) in values.iter().zip(changes).zip(earlier) {
+            let fall = value - earlier - 2.0 * change;
+            along += change * fall;
+            squared += fall * fall;
         }
         let times = if squared > 0.0 { (along / squared).clamp(-0.5, 1e4) } else { return };
-        let (values, next) = (self.system.values(end), AtomicUsize::new(0));
-        together(meter.threads(layer.len() / LARGEST_WAVE), &|| {
-            while let Some(members) = layer.get(next.fetch_add(LARGEST_WAVE, Relaxed)..) {
-                let changes = &self.changes[layer.len() - members.len()..];
-                for (&member, change) in members.iter().zip(changes).take(LARGEST_WAVE) {
-                    let (value, more) = (&values[member as usize], times * read(change));
+        let (threads, pieces) =
+            (meter.threads(layer.len() / PIECE), Mutex::new(pieces(layer, PIECE)));
+        together(threads, &|| {
+            while let Some(members) = { lock(&pieces).next() } {
+                for (value, change) in
+                    self.values(end)[members.clone()].iter().zip(&self.values(end.other())[members])
+                {
+                    let more = times * change.get();
                     value.set(value.get() + if more.is_finite() { more } else { 0.0 });
                 }
             }
@@ -152,105 +292,26 @@ impl<'a> Sweeper<'a> {
     }
 }
 
-fn wave_size(layer: usize) -> usize {
-    (layer / WAVES).next_power_of_two().clamp(LANES, LARGEST_WAVE)
-}
-
-/// The order within a wave changes no value, so its members may as well be read as they lie.
-pub(super) fn sort_waves(layer: &mut [u32]) {
-    layer.chunks_mut(wave_size(layer.len())).for_each(<[u32]>::sort_unstable);
-}
-
-fn read(change: &AtomicU32) -> f64 {
-    f32::from_bits(change.load(Relaxed)).into()
-}
-
-fn sample(changes: &[AtomicU32]) -> impl Iterator<Item = f64> {
-    changes.iter().step_by(if changes.len() > LARGEST_UNSAMPLED { SAMPLED } else { 1 }).map(read)
-}
-
-/// A thread works out some of a wave's tasks, and writes their values once all have been worked out.
-struct Tasks<'a> {
-    system: &'a System<'a>,
-    members: &'a [u32],
-    changes: &'a [AtomicU32],
-    /// The members of a wave, and of a task.
-    wave: usize,
-    size: usize,
-    pass: Pass,
-    /// These count tasks.
-    taken: AtomicUsize,
-    evaluated: AtomicUsize,
-    written: AtomicUsize,
+/// The largest of 0 and what each item gives, in several lanes so that no step waits for the last.
+fn most(items: &[f64], of: impl Fn(f64) -> f64) -> f64 {
+    let ((rows, rest), mut lanes) = (items.as_chunks::<8>(), [0.0; 8]);
+    for row in rows {
+        for (most, &item) in lanes.iter_mut().zip(row) {
+            *most = larger(*most, of(item));
+        }
+    }
+    rest.iter().map(|&item| of(item)).chain(lanes).fold(0.0, larger)
 }
 
 /// A wait is short unless the machine is busy. Then a thread that yields loses its whole time slice,
-/// at every wave, where one that sleeps is woken promptly.
-fn wait_for(counter: &AtomicUsize, count: usize) {
+/// where one that sleeps is woken promptly.
+fn wait_for(is_done: &AtomicBool) {
     const SPINS: usize = 4000;
     let mut spins = 0..SPINS;
-    while counter.load(Acquire) < count {
+    while !is_done.load(Acquire) {
         match spins.next() {
             Some(_) => std::hint::spin_loop(),
             None => std::thread::sleep(std::time::Duration::from_micros(20)),
-        }
-    }
-}
-
-impl Tasks<'_> {
-    /// Takes tasks until none is left.
-    fn work(&self, (scratch, new): &mut (Scratch, Vec<f64>)) -> Swept {
-        let (size, mut swept) = (self.size, Swept::default());
-        let (per_wave, count) = (self.wave / size, self.members.len().div_ceil(size));
-        let places = |task: usize| task * size..self.members.len().min((task + 1) * size);
-        let (mut task, mut own) = (self.taken.fetch_add(1, Relaxed), Vec::new());
-        while task < count {
-            let first = task - task % per_wave;
-            let end = count.min(first + per_wave);
-            wait_for(&self.written, first);
-            while task < end {
-                let members = &self.members[places(task)];
-                self.system.evaluate(
-                    members,
-                    self.pass,
-                    scratch,
-                    &mut new[own.len() * size..][..members.len()],
-                );
-                own.push(std::mem::replace(&mut task, self.taken.fetch_add(1, Relaxed)));
-            }
-            self.evaluated.fetch_add(own.len(), Release);
-            wait_for(&self.evaluated, end);
-            for (&task, new) in own.iter().zip(new.chunks(size)) {
-                swept = swept.join(self.write(
-                    &self.members[places(task)],
-                    new,
-                    &self.changes[places(task)],
-                ));
-            }
-            self.written.fetch_add(own.len(), Release);
-            own.clear();
-        }
-        swept
-    }
-
-    fn write(&self, members: &[u32], new: &[f64], changes: &[AtomicU32]) -> Swept {
-        let (values, mut swept) = (self.system.values(self.pass.end), Swept::default());
-        let (mut rise, mut fall) = (0.0, 0.0);
-        for ((&member, &new), change) in members.iter().zip(new).zip(changes) {
-            let value = &values[member as usize];
-            if !new.is_finite() {
-                return Swept { fault: Some(member), ..swept };
-            }
-            let gain = new - value.get();
-            change.store((gain as f32).to_bits(), Relaxed);
-            value.set(new);
-            (rise, fall, swept.largest) =
-                (larger(rise, gain), larger(fall, -gain), larger(swept.largest, new.abs()));
-        }
-        Swept {
-            outward: if self.pass.end == End::High { rise } else { fall },
-            change: rise.max(fall),
-            ..swept
         }
     }
 }

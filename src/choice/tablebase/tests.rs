@@ -15,6 +15,8 @@ fn loops_may_go_to_the_exact_engine_at_once_or_late() {
         let solver = Solver::new().with_cutoffs(Cutoffs {
             sweeps_before_exact,
             positions_to_sort: 1,
+            positions_per_block: 1,
+            blocks_to_share: 3,
             ..Cutoffs::default()
         });
         let seeds = sweeps_before_exact..sweeps_before_exact + u64::from(seeded(40).cases);
@@ -47,7 +49,7 @@ fn sorted_and_shared_sweeps_agree_with_the_arena() {
             }
         },
     );
-    let cutoffs = Cutoffs { positions_to_sort: 4, positions_per_thread: 1, ..Cutoffs::default() };
+    let cutoffs = Cutoffs { positions_to_sort: 4, positions_per_block: 2, ..Cutoffs::default() };
     let [one, two] = [1, 2].map(|threads| {
         let solver = Solver::new().with_cutoffs(cutoffs).threads(threads);
         solver.tablebase(&game).digits(10).highest_chance(|&winner| winner == 0).unwrap()

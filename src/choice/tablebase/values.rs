@@ -17,6 +17,10 @@ pub(super) enum End {
 
 impl End {
     pub(super) const BOTH: [Self; 2] = [Self::Low, Self::High];
+
+    pub(super) fn other(self) -> Self {
+        if self == Self::Low { Self::High } else { Self::Low }
+    }
 }
 
 /// All that a [`Tablebase`](crate::Tablebase) has worked out, without its game.

@@ -1,4 +1,4 @@
-//! Tarjan's strongly connected components, on an explicit stack.
+//! Strongly connected components, by Gabow's path-based search, which sees a large one early.
 
 use super::StateId;
 use crate::base::error::Error;
@@ -53,14 +53,6 @@ impl Groups {
     }
 }
 
-/// A state on the current path.
-struct Visit<I> {
-    state: StateId,
-    /// Its place on the stack of open states, counted from 1.
-    place: u32,
-    targets_left: I,
-}
-
 /// The components of all the states, each in rising order and after all that it can reach.
 pub(crate) fn components<I: Iterator<Item = StateId>>(
     states: usize,
@@ -81,44 +73,43 @@ pub(crate) fn components_up_to<I: Iterator<Item = StateId>>(
 ) -> Result<Option<Groups>, Error> {
     let stage = meter.enter(Stage::Ordering, Some(states as u64))?;
     let (mut found, mut scratch) = (Groups::default(), meter.memory());
-    // The lowest place on the open stack that each state is known to reach.
-    let mut lowest = scratch.filled(states, UNSEEN)?;
+    // Each open state's place on their stack, from 1, and the places at which their components begin.
+    let (mut places, mut firsts) = (scratch.filled(states, UNSEEN)?, Vec::new());
     let (mut open, mut path) = (Vec::new(), Vec::new());
     for root in StateId::first(states) {
-        let mut unseen = (lowest[root] == UNSEEN).then_some(root);
+        let mut unseen = (places[root] == UNSEEN).then_some(root);
         loop {
             if let Some(state) = unseen.take() {
                 scratch.push(&mut open, state)?;
-                lowest[state] = open.len() as u32;
-                let visit = Visit { state, place: lowest[state], targets_left: targets(state) };
-                meter.spend(8 + 4 * visit.targets_left.size_hint().0 as u64)?;
-                scratch.push(&mut path, visit)?;
+                places[state] = open.len() as u32;
+                scratch.push(&mut firsts, places[state])?;
+                let targets = targets(state);
+                meter.spend(8 + 4 * targets.size_hint().0 as u64)?;
+                scratch.push(&mut path, (places[state], targets))?;
             }
-            let Some(Visit { state, place, targets_left }) = path.last_mut() else { break };
-            let (state, place) = (*state, *place);
+            let Some((place, targets_left)) = path.last_mut() else { break };
+            let mut lowest = FINISHED;
             unseen = targets_left.find(|&target| {
-                if lowest[target] != UNSEEN {
-                    lowest[state] = lowest[state].min(lowest[target]);
-                }
-                lowest[target] == UNSEEN
+                lowest = if places[target] == UNSEEN { lowest } else { lowest.min(places[target]) };
+                places[target] == UNSEEN
             });
-            if (place - lowest[state]) as usize >= largest {
+            while firsts.pop_if(|first| *first > lowest).is_some() {}
+            let first = firsts[firsts.len() - 1] as usize - 1;
+            if open.len() - first > largest {
                 return Ok(None);
             } else if unseen.is_some() {
                 continue;
             }
-            path.pop();
-            if lowest[state] == place {
-                let first = place as usize - 1;
+            if *place as usize == first + 1 {
                 if open.len() > first + 1 {
                     open[first..].sort_unstable();
                 }
                 found.push(&open[first..], memory)?;
                 stage.advance(open.len() - first);
-                open.drain(first..).for_each(|member| lowest[member] = FINISHED);
-            } else if let Some(parent) = path.last() {
-                lowest[parent.state] = lowest[parent.state].min(lowest[state]);
+                open.drain(first..).for_each(|member| places[member] = FINISHED);
+                firsts.pop();
             }
+            path.pop();
         }
     }
     Ok(Some(found))

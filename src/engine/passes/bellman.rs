@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use crate::base::error::Error;
 use crate::base::limits::Held;
+use crate::base::processor::prefetch;
 
 /// The most results that can be evaluated together.
 pub(crate) const MOST_RESULTS: usize = 1 << 15;
@@ -19,21 +20,11 @@ const SUM: u32 = 1 << 31;
 /// Or else it is this much plus the number of a constant that has no place yet.
 pub(crate) const CONSTANT: u32 = 1 << 30;
 
-/// Once they have their places, this bit marks an option that lost clearly at the last look.
-const BEATEN: u32 = CONSTANT;
-
-/// How a sweep compares options.
-#[derive(Clone, Copy)]
-pub(crate) struct Choosing {
-    /// A better option must gain more than this share of the value.
-    pub(crate) noise: f64,
-    /// Action elimination: an option that loses by more than this is marked as beaten.
-    pub(crate) margin: f64,
-    pub(crate) skips_beaten: bool,
-}
+/// A value is fetched so many options before it is read.
+const AHEAD: usize = 200;
 
 /// A float that threads can share. They take turns, so no ordering is needed.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Shared(AtomicU64);
 
 impl From<f64> for Shared {
@@ -52,10 +43,6 @@ impl Shared {
     pub(crate) fn set(&self, value: f64) {
         self.0.store(value.to_bits(), Relaxed);
     }
-
-    pub(crate) fn zeros(count: usize, memory: &mut Held) -> Result<Vec<Self>, Error> {
-        memory.collect((0..count).map(|_| Self::default()))
-    }
 }
 
 /// The unknowns' values so far. A sum has two constants, so that both ends of an interval can be found.
@@ -63,6 +50,13 @@ impl Shared {
 pub(crate) struct Values<'a> {
     pub(crate) unknowns: &'a [Shared],
     pub(crate) is_high: bool,
+}
+
+impl Values<'_> {
+    #[inline]
+    fn warm(self, operand: Option<&AtomicU32>) {
+        operand.and_then(|operand| self.unknowns.get(operand.load(Relaxed) as usize)).map(prefetch);
+    }
 }
 
 struct Sum {
@@ -116,16 +110,26 @@ impl Equations {
         self.memory.resize((options + sums) as u64)
     }
 
-    /// Gives the constants their places among the values, from this one on. A sweep then need not
-    /// tell them from unknowns.
-    pub(crate) fn place_constants(&mut self, first: u32) {
-        for operand in self.taken.iter_mut().chain(&mut self.others).map(AtomicU32::get_mut) {
-            *operand = if *operand & (SUM | CONSTANT) == CONSTANT {
-                *operand - CONSTANT + first
-            } else {
-                *operand
-            };
+    /// Makes these unknowns read each value, or constant that has no place yet, from a new place.
+    pub(crate) fn move_values(&mut self, unknowns: Range<usize>, moved: impl Fn(u32) -> u32) {
+        let (taken, others) =
+            (unknowns.start * self.results..unknowns.end * self.results, self.others(unknowns));
+        for operands in [&mut self.taken[taken], &mut self.others[others]] {
+            for operand in operands.iter_mut().map(AtomicU32::get_mut) {
+                let Some(sum) = operand.checked_sub(SUM) else {
+                    *operand = moved(*operand);
+                    continue;
+                };
+                let terms = &self.sums[sum as usize].terms;
+                for (place, _) in &mut self.terms[terms.start as usize..terms.end as usize] {
+                    *place = moved(*place);
+                }
+            }
         }
+    }
+
+    pub(crate) fn unknowns(&self) -> Range<usize> {
+        0..self.ends.len() - 1
     }
 
     /// The options and terms that a sweep goes through.
@@ -160,7 +164,7 @@ impl Equations {
     }
 
     /// Adds an option to the latest unknown. Those of one result must come together.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn add_option(
         &mut self,
         result: usize,
@@ -173,9 +177,47 @@ impl Equations {
             self.taken[place] = operand.into();
             return Ok(());
         }
+        self.add_other(place, seeks_least, operand)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add_other(&mut self, place: usize, seeks_least: bool, operand: u32) -> Result<(), Error> {
+        let unknowns = self.ends.len() - 1;
         self.ends[unknowns] += 1;
         self.memory.push(&mut self.others, operand.into())?;
         self.memory.push(&mut self.owners, (place << 1) as u16 | u16::from(seeks_least))
+    }
+
+    /// Adds the equation of another's unknown.
+    pub(crate) fn add_copy(&mut self, from: &Self, unknown: usize) -> Result<(), Error> {
+        let copy = |own: &mut Self, operand: &AtomicU32| {
+            let operand = operand.load(Relaxed);
+            let Some(sum) = operand.checked_sub(SUM) else { return Ok(operand) };
+            let Sum { constants, terms } = &from.sums[sum as usize];
+            for &(place, chance) in &from.terms[terms.start as usize..terms.end as usize] {
+                own.add_term(place as usize, chance)?;
+            }
+            own.end_sum(*constants)
+        };
+        let first = self.taken.len();
+        self.add_unknown()?;
+        for (result, taken) in from.taken(unknown).iter().enumerate() {
+            self.taken[first + result] = copy(self, taken)?.into();
+        }
+        for other in from.others(unknown..unknown + 1) {
+            let (owner, operand) = (from.owners[other], copy(self, &from.others[other])?);
+            self.add_other(
+                first + result_of(owner, unknown * self.results),
+                owner % 2 == 1,
+                operand,
+            )?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn others(&self, unknowns: Range<usize>) -> Range<usize> {
+        self.ends[unknowns.start] as usize..self.ends[unknowns.end] as usize
     }
 
     /// What each result of an unknown takes.
@@ -203,68 +245,65 @@ impl Equations {
         })
     }
 
-    /// Writes down what each result of these unknowns is worth, by the option that it takes. If it is
-    /// `choosing`, it first takes the best.
-    ///
-    /// The loops are flat, so that many of their cache misses overlap.
+    /// Writes down what each result of these unknowns is worth, by the option that it takes. With a
+    /// `least_gain`, it first takes the best, if that gains more than this share of the value.
     #[inline]
     pub(crate) fn evaluate(
         &self,
         unknowns: Range<usize>,
         values: Values<'_>,
-        choosing: Option<Choosing>,
+        least_gain: Option<f64>,
         worths: &mut [f64],
     ) {
         let first = unknowns.start * self.results;
         let taken = &self.taken[first..unknowns.end * self.results];
-        for (worth, taken) in worths.iter_mut().zip(taken) {
+        for ((worth, taken), ahead) in worths.iter_mut().zip(taken).zip(first + AHEAD..) {
+            values.warm(self.taken.get(ahead));
             *worth = self.worth(taken.load(Relaxed), values);
         }
-        let Some(Choosing { noise, margin, skips_beaten }) = choosing else { return };
-        let span = self.ends[unknowns.start] as usize..self.ends[unknowns.end] as usize;
-        let skipped = if skips_beaten { BEATEN } else { 0 };
-        for (other, &owner) in self.others[span.clone()].iter().zip(&self.owners[span]) {
-            let offered = other.load(Relaxed);
-            if offered & skipped != 0 {
-                continue;
-            }
-            let (result, offered) =
-                ((usize::from(owner) / 2).wrapping_sub(first) % MOST_RESULTS, offered & !BEATEN);
+        let Some(least_gain) = least_gain else { return };
+        let span = self.others(unknowns);
+        let others = self.others[span.clone()].iter().zip(&self.owners[span.clone()]);
+        for ((other, &owner), ahead) in others.zip(span.start + AHEAD..) {
+            values.warm(self.others.get(ahead));
+            let (result, offered) = (result_of(owner, first), other.load(Relaxed));
             let (best, worth) = (&mut worths[result], self.worth(offered, values));
             // Flips the sign without a branch.
             let gain = f64::from_bits((worth - *best).to_bits() ^ u64::from(owner) << 63);
-            if gain > noise * best.abs() {
+            if gain > least_gain * best.abs() {
                 other.store(taken[result].load(Relaxed), Relaxed);
                 taken[result].store(offered, Relaxed);
                 *best = worth;
-            } else {
-                other.store(offered | (BEATEN * u32::from(gain < -margin)), Relaxed);
             }
         }
     }
 
-    /// Gives each of these unknowns the mean of what its results take, by these weights, plus a pay.
-    /// The arithmetic hides behind the cache misses.
-    #[inline]
+    /// Gives `take` each of these unknowns' mean of what its results take, by these weights, plus a pay.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn average(
         &self,
         unknowns: Range<usize>,
         values: Values<'_>,
         (weights, pay): (&[f64], f64),
-        means: &mut [f64],
+        take: &mut impl FnMut(f64),
     ) {
-        let taken = self.taken[unknowns.start * self.results..unknowns.end * self.results]
-            .chunks_exact(self.results);
-        for (mean, taken) in means.iter_mut().zip(taken) {
-            let terms = weights.iter().zip(taken);
-            *mean = terms.fold(pay, |sum, (weight, taken)| {
-                sum + weight * self.worth(taken.load(Relaxed), values)
-            });
+        let taken = &self.taken[unknowns.start * weights.len()..];
+        let mut rows = taken.chunks_exact(weights.len()).take(unknowns.len());
+        // The last rows have none ahead of them.
+        for ahead in [taken.get(AHEAD..).unwrap_or_default(), taken] {
+            for (ahead, taken) in ahead.chunks_exact(weights.len()).zip(&mut rows) {
+                let mut sum = pay;
+                for ((weight, taken), ahead) in weights.iter().zip(taken).zip(ahead) {
+                    values.warm(Some(ahead));
+                    sum += weight * self.worth(taken.load(Relaxed), values);
+                }
+                take(sum);
+            }
         }
     }
 
-    /// The places of the values that this unknown depends on. No option may have been marked.
-    /// The iterator is small, since a search stacks many.
+    /// The places of the values that this unknown depends on. The iterator is small, since a search
+    /// stacks many.
     pub(crate) fn targets(&self, unknown: usize) -> impl Iterator<Item = usize> {
         let (mut next, mut terms) = (0, 0..0u32);
         std::iter::from_fn(move || {
@@ -272,8 +311,7 @@ impl Equations {
                 if let Some(term) = terms.next() {
                     return Some(self.terms[term as usize].0 as usize);
                 }
-                let others =
-                    &self.others[self.ends[unknown] as usize..self.ends[unknown + 1] as usize];
+                let others = &self.others[self.others(unknown..unknown + 1)];
                 let operand = self
                     .taken(unknown)
                     .get(next)
@@ -287,4 +325,10 @@ impl Equations {
             }
         })
     }
+}
+
+/// The place of an option's result in `taken`, counted from one that is shortly before it.
+#[inline]
+fn result_of(owner: u16, first: usize) -> usize {
+    (usize::from(owner) / 2).wrapping_sub(first) % MOST_RESULTS
 }
