@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use crate::base::sort;
 use crate::math::number::Fraction;
 
 /// The best chance that a search found, and every choice that has it.
@@ -43,7 +44,7 @@ impl<T> Best<T> {
     where
         T: Ord,
     {
-        self.choices.sort();
+        sort::by(&mut self.choices, Ord::cmp);
         Best { chance: self.chance, choices: self.choices.into_iter().map(convert).collect() }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::Debug;
 
+use super::sort;
+
 /// The most items of one kind, which leaves a `u32` room to spare.
 pub(crate) const MAX_IDS: usize = 1 << 30;
 
@@ -92,12 +94,7 @@ pub(crate) fn merge_repeats<I: Id, W: for<'a> std::ops::AddAssign<&'a W>>(row: &
     if row.is_sorted_by(|a, b| a.0 < b.0) {
         return;
     }
-    if let [first, second] = &mut row[..]
-        && first.0 > second.0
-    {
-        return std::mem::swap(first, second);
-    }
-    row.sort_unstable_by_key(|&(key, _)| key);
+    sort::by_number(row, |(key, _)| key.index() as u32);
     row.dedup_by(|repeat, kept| {
         if repeat.0 == kept.0 {
             kept.1 += &repeat.1;

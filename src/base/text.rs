@@ -40,7 +40,7 @@ pub(crate) fn plain_forms(text: &str) -> String {
     if text.is_ascii() {
         return text.to_owned();
     }
-    text.chars().filter(|&c| !is_invisible(c)).nfkc().map(plain_mark).collect()
+    text.replace(is_invisible, "").nfkc().map(plain_mark).collect()
 }
 
 /// [`plain_forms`] without letter case, in any script.
@@ -48,7 +48,8 @@ pub(crate) fn caseless(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    let folded: String = plain_forms(text).nfd().default_case_fold().nfkc().collect();
+    let folded: String = plain_forms(text).nfd().default_case_fold().collect();
+    let folded: String = folded.nfkc().collect();
     // Unicode's default folding keeps the Turkish İ and ı apart from their other case.
     folded.replace("i\u{307}", "i").replace('ı', "i")
 }

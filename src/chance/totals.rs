@@ -9,6 +9,7 @@ use crate::answer::{Labels, Odds, Shares, Total, Trap};
 use crate::base::error::Error;
 use crate::base::index::{Id, numbered};
 use crate::base::limits::Held;
+use crate::base::sort;
 use crate::base::text;
 use crate::chance::analysis::{self, Keys};
 use crate::engine::explore;
@@ -131,7 +132,7 @@ impl<G: Game> Chain<G> {
         self.ask(|problem| {
             let chances = analysis::bottom_chances(problem).map_err(naming("long_run_bounds"))?;
             let mut traps: Vec<_> = problem.parts.bottom_components().zip(chances).collect();
-            traps.sort_by_key(|(members, _)| members[0]);
+            sort::by_key(&mut traps, |(members, _)| members[0]);
             let trap = |(members, chance): (&[_], _)| Trap {
                 states: members
                     .iter()

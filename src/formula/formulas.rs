@@ -233,7 +233,7 @@ impl Origin {
             Self::GeneratingFunctions => Vec::new(),
             Self::Stored(branches) => branches.iter().collect(),
         };
-        branches.sort_by_key(|chance| chance.coefficients());
+        crate::base::sort::by_key(&mut branches, |chance| chance.coefficients());
         branches.dedup();
         branches
     }

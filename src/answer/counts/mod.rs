@@ -66,6 +66,14 @@ impl<O> Counts<O> {
         mut map: impl FnMut(&O) -> P,
         meter: &Meter,
     ) -> Result<Counts<P>, Error> {
+        self.map_by(&mut map, meter)
+    }
+
+    fn map_by<P: Ord + Debug>(
+        &self,
+        map: &mut dyn FnMut(&O) -> P,
+        meter: &Meter,
+    ) -> Result<Counts<P>, Error> {
         let mut sum = Histogram::new(meter);
         self.entries.iter().try_for_each(|(outcome, ways)| sum.add(map(outcome), ways.clone()))?;
         sum.over(self.total.clone())

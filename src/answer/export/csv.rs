@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use csv::{QuoteStyle, WriterBuilder};
-
 use crate::answer::{Bounds, Odds};
 use crate::math::number::Fraction;
 
@@ -73,18 +71,25 @@ fn outward(
 }
 
 fn write_csv<T>(rows: &[(&str, &T)], names: [&str; 3], cells: fn(&T) -> [String; 3]) -> String {
-    // Quotes keep a label in one cell where the separator is taken to be a semicolon or a tab.
-    let mut csv = WriterBuilder::new().quote_style(QuoteStyle::NonNumeric).from_writer(Vec::new());
+    let mut csv = String::new();
     let mut write = |label: &str, cells: [String; 3]| {
-        csv.write_field(label)
-            .and_then(|()| csv.write_record(cells))
-            .expect("memory takes any even rows");
+        let [first, second, third] = cells.each_ref().map(|cell| quoted(cell));
+        csv.extend([&*quoted(label), ",", &first, ",", &second, ",", &third, "\n"]);
     };
     write("outcome", names.map(String::from));
     for &(label, chance) in rows {
         write(&as_text(label), cells(chance));
     }
-    String::from_utf8_lossy(&csv.into_inner().unwrap_or_default()).into_owned()
+    csv
+}
+
+/// Quotes keep a label in one cell, even where the separator is taken to be a semicolon or a tab.
+fn quoted(cell: &str) -> Cow<'_, str> {
+    if csv_core::is_non_numeric(cell.as_bytes()) {
+        format!("\"{}\"", cell.replace('"', "\"\"")).into()
+    } else {
+        cell.into()
+    }
 }
 
 fn as_text(label: &str) -> Cow<'_, str> {

@@ -14,6 +14,7 @@ use crate::answer::Precision;
 use crate::base::error::Error;
 use crate::base::index::{Id, numbered};
 use crate::base::limits::Held;
+use crate::base::sort;
 use crate::engine::graph::{Class, Decomposition, Ending, Graph, START, StateId};
 use crate::engine::passes::{self, Problem, RewardModel, Tally};
 use crate::math::linear::approximate::quotient;
@@ -72,7 +73,7 @@ impl Excursion {
         let mut memory = problem.meter.memory();
         let mut original_keys =
             memory.collect(members.iter().map(|&state| keys.of_state[state]))?;
-        original_keys.sort_unstable();
+        sort::by(&mut original_keys, Ord::cmp);
         original_keys.dedup();
         if original_keys.len() == 1 {
             return Ok(None);

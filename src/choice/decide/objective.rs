@@ -9,6 +9,7 @@ use crate::answer::Precision;
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::{Held, Meter};
+use crate::base::sort;
 use crate::engine::graph::{Chooser, OptionId, Options, Pays, StateId};
 use crate::math::linear::Column;
 use crate::math::matrix::Matrix;
@@ -43,7 +44,7 @@ impl Rewards {
         }
         memory.add(pays.amounts().iter().map(cost::bytes_of_number).sum())?;
         let mut amounts = [pays.amounts(), &[IBig::ZERO]].concat();
-        amounts.sort_unstable();
+        sort::by(&mut amounts, Ord::cmp);
         Ok(Self { gains, scale: pays.scale.clone(), amounts, must_end })
     }
 

@@ -16,6 +16,7 @@ use super::system::System;
 use super::values::{End, TablebaseValues};
 use crate::base::error::Error;
 use crate::base::limits::{InStage, Meter};
+use crate::base::sort;
 
 const SWEEPS_PER_EXTRAPOLATION: u64 = 4;
 
@@ -157,7 +158,7 @@ impl Level<'_> {
                 return Ok(());
             }
             let mut places = self.system.places[self.members.clone()].to_vec();
-            places.sort_unstable();
+            sort::by_number(&mut places, |&place| place);
             let solve = || {
                 self.rules.solve_exactly(self.first, &places, &|next| self.values.high(next), meter)
             };

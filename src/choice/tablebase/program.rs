@@ -9,6 +9,7 @@ use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::{Held, Meter};
 use crate::base::processor::with_vectors;
+use crate::base::sort;
 use crate::engine::graph::{Chooser, Ending, OptionId, Options, START, StateId, components};
 use crate::math::number::float::Scaled;
 
@@ -239,7 +240,7 @@ impl Compiler {
         }
         let mut operands: Vec<_> =
             options.of(state).map(|option| (self.slots.of_option[option], 0)).collect();
-        operands.sort_unstable();
+        sort::by_number(&mut operands, |&(slot, _)| slot);
         operands.dedup();
         self.emit((if seeks_most { Operation::Most } else { Operation::Least }, operands))
     }

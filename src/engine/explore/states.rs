@@ -139,12 +139,7 @@ impl Slots {
 
     #[inline]
     fn warm(&self, key: Key) {
-        let slot = &self.0[home(key.0, self.0.len())];
-        if cfg!(target_arch = "x86_64") {
-            prefetch(slot);
-        } else {
-            std::hint::black_box(*slot);
-        }
+        prefetch(&self.0[home(key.0, self.0.len())]);
     }
 
     /// The first id that may have this hash and passes the test, or else the empty slot where it would be.

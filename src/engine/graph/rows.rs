@@ -151,7 +151,7 @@ impl<R: Id> Rows<R> {
     ) -> Result<(), Error> {
         merge_repeats(&mut row);
         let mut total = row.iter().map(|(_, weight)| weight).sum();
-        divide_by_content(&mut total, row.iter_mut().map(|(_, weight)| weight), meter)?;
+        divide_by_content(&mut total, &mut row.iter_mut().map(|(_, weight)| weight), meter)?;
         self.matrix.push_row(row.iter().map(|(target, weight)| (*target, weight.into())), memory)
     }
 

@@ -8,6 +8,7 @@ use super::model::{BlockBuilder, Problem, Recipient, RewardModel, Slot, Tally};
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::{Held, Meter, Stage};
+use crate::base::sort;
 use crate::engine::graph::StateId;
 use crate::math::linear::{Block, Engine};
 use crate::math::number::{Fraction, Mass, Masses, fold_balanced, reduce_all};
@@ -29,7 +30,7 @@ pub(crate) fn tallies(model: &RewardModel<'_>, from: StateId) -> Result<Vec<Frac
     let last = pass.run(vec![(from, start)])?;
     let ForwardPass { mut set_aside, memory: _memory, .. } = pass;
     let mut tallies = masses.take_fractions(last)?;
-    set_aside.sort_by_key(|&(tally, _)| tally);
+    sort::by_key(&mut set_aside, |&(tally, _)| tally);
     for group in set_aside.chunk_by_mut(|a, b| a.0 == b.0) {
         let tally = &mut tallies[group[0].0];
         let terms = group.iter_mut().map(|(_, term)| take(term)).chain([take(tally)]).collect();

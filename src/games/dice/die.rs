@@ -7,6 +7,7 @@ use dashu_int::UBig;
 use crate::answer::Counts;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
+use crate::base::sort;
 use crate::math::number::counting::bits_of_power;
 use crate::math::number::times;
 
@@ -114,7 +115,7 @@ impl Die {
             for (value, ways) in part(number, &|explodes| !explodes)?.entries {
                 all.entries.push((value, times(ways, &later.total, meter)?));
             }
-            all.entries.sort_by_key(|&(value, _)| value);
+            sort::by_key(&mut all.entries, |&(value, _)| value);
             all.entries
                 .dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += &next.1).is_some());
             later = Counts::new(all.entries, all.total, meter)?;

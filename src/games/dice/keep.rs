@@ -221,7 +221,9 @@ impl Highest<'_> {
         let (meter, mut memory, steps) = (self.meter, self.meter.memory(), self.die.differences());
         let steps: Vec<_> = steps.terms().collect();
         // For the steps from each one on, their powers so far.
-        let mut powers = vec![vec![BTreeMap::from([(0, IBig::ONE)])]; steps.len() + 1];
+        let mut one = BTreeMap::new();
+        one.insert(0, IBig::ONE);
+        let mut powers = vec![vec![one]; steps.len() + 1];
         let mut totals = memory.filled(self.die.degree() * self.kept as usize + 1, IBig::ZERO)?;
         let mut waiting: Vec<_> =
             tails.iter().map(|(face, terms)| (*face, terms.iter().peekable())).collect();

@@ -38,7 +38,7 @@ impl Leniency {
         match self {
             Self::CaseAndForm => text::caseless(typed),
             Self::Form => text::plain_forms(typed),
-            Self::Encoding => typed.chars().filter(|&c| !text::is_invisible(c)).nfc().collect(),
+            Self::Encoding => typed.replace(text::is_invisible, "").nfc().collect(),
             Self::Nothing => typed.replace(text::is_invisible, ""),
         }
     }

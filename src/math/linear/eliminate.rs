@@ -211,6 +211,10 @@ impl OpenRow {
         if let Some(back) = self.take_edge(own) {
             self.total -= back;
         }
-        divide_by_content(&mut self.total, self.edges.iter_mut().map(|(_, weight)| weight), meter)
+        divide_by_content(
+            &mut self.total,
+            &mut self.edges.iter_mut().map(|(_, weight)| weight),
+            meter,
+        )
     }
 }

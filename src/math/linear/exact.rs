@@ -13,6 +13,7 @@ use super::value::{Column, Value};
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::Meter;
+use crate::base::sort;
 use crate::math::number::cost::{self, words};
 use crate::math::number::{Mass, Masses, Solution, metered_lcm, times};
 
@@ -93,10 +94,10 @@ impl<'a> Engine<'a> {
         }
         let matrix = Oriented::new(self.block, Side::Right, meter)?;
         let mut lifter = Lifter::new(&matrix, self.plan(&matrix, meter)?, meter)?;
-        let scale = Value::common_denominator(exits.iter().copied(), meter)?;
+        let scale = Value::common_denominator(&mut exits.iter().copied(), meter)?;
         let mut columns: Vec<Column> =
             exits.iter().flat_map(|value| &value.numerators).map(|&(column, _)| column).collect();
-        columns.sort_unstable();
+        sort::by(&mut columns, Ord::cmp);
         columns.dedup();
 
         // One factorisation serves every column.

@@ -53,7 +53,7 @@ impl Value {
 
     /// The least denominator that serves all of these. It is mostly one of their own.
     pub(super) fn common_denominator<'v>(
-        values: impl Iterator<Item = &'v Self>,
+        values: &mut dyn Iterator<Item = &'v Self>,
         meter: &Meter,
     ) -> Result<Arc<UBig>, Error> {
         let mut denominators =
@@ -82,8 +82,17 @@ impl Value {
         total: &IBig,
         meter: &Meter,
     ) -> Result<Self, Error> {
-        let mut denominator =
-            Self::common_denominator(terms.clone().map(|(_, value)| value), meter)?;
+        let denominator =
+            Self::common_denominator(&mut terms.clone().map(|(_, value)| value), meter)?;
+        Self::mix_over(denominator, &mut { terms }, total, meter)
+    }
+
+    fn mix_over<'v>(
+        mut denominator: Arc<UBig>,
+        terms: &mut dyn Iterator<Item = (Weight<'v>, &'v Self)>,
+        total: &IBig,
+        meter: &Meter,
+    ) -> Result<Self, Error> {
         let (mut numerators, mut memory) = (Vec::new(), meter.memory());
         let mut merged = 0;
         for (weight, value) in terms.filter(|(_, value)| !value.numerators.is_empty()) {
@@ -108,7 +117,11 @@ impl Value {
         }
         merge_repeats(&mut numerators);
         let mut missing = total.clone();
-        divide_by_content(&mut missing, numerators.iter_mut().map(|(_, number)| number), meter)?;
+        divide_by_content(
+            &mut missing,
+            &mut numerators.iter_mut().map(|(_, number)| number),
+            meter,
+        )?;
         if !missing.is_one() {
             denominator = Arc::new(times(&*denominator, missing.unsigned_abs(), meter)?);
         }

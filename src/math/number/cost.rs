@@ -1,7 +1,6 @@
 //! What big-number arithmetic costs, in the meter's units. Sizes are in 64-bit words on every
 //! platform, so that the count is the same everywhere.
 
-use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig, Word};
 
 use crate::base::limits::bytes_of;
@@ -21,12 +20,13 @@ pub(crate) trait Integer {
 impl Integer for UBig {
     #[inline]
     fn bits(&self) -> usize {
-        self.bit_len()
+        self.as_ibig().bits()
     }
 }
 
 impl Integer for IBig {
-    #[inline]
+    // Inlined at its hundreds of uses, this was a thirtieth of the crate's code.
+    #[inline(never)]
     fn bits(&self) -> usize {
         let (_, words) = self.as_sign_words();
         words
@@ -71,6 +71,7 @@ pub(crate) fn product(a: u64, b: u64) -> u64 {
     if b == 1 { a.saturating_add(OVERHEAD) } else { long_product(a, b) }
 }
 
+#[inline(never)]
 fn long_product(a: u64, b: u64) -> u64 {
     let (short, long) = (a.min(b), a.max(b));
     let per_word =

@@ -5,8 +5,6 @@
 //! alone, so they are found on short numbers and applied to the long ones in one go. The recursion
 //! halves the length, so its depth is below 64.
 
-use std::convert::Infallible;
-
 use dashu_int::ops::{BitTest, DivRem, Gcd};
 use dashu_int::{IBig, UBig};
 
@@ -20,7 +18,7 @@ const HALF_GCD_WORDS: u64 = 2500;
 /// Below this many bits, quotients come straight from the top two words, as in Lehmer's method.
 const LEHMER_BITS: usize = 4096;
 
-type Spend<'a, E> = &'a dyn Fn(u64) -> Result<(), E>;
+type Spend<'a> = &'a dyn Fn(u64) -> Result<(), Error>;
 
 #[inline]
 pub(crate) fn gcd_u64(a: u64, b: u64) -> u64 {
@@ -36,8 +34,7 @@ pub(crate) fn gcd_u64(a: u64, b: u64) -> u64 {
 
 /// The greatest common divisor, with `gcd(0, 0) = 0`.
 pub(crate) fn gcd(a: &UBig, b: &UBig) -> UBig {
-    let Ok(divisor) = gcd_with::<Infallible>(a, b, &|_| Ok(()));
-    divisor
+    gcd_with(a, b, &|_| Ok(())).expect("only spending can fail")
 }
 
 pub(crate) fn metered_gcd(a: &UBig, b: &UBig, meter: &Meter) -> Result<UBig, Error> {
@@ -60,7 +57,7 @@ pub(crate) fn metered_lcm(a: &UBig, b: &UBig, meter: &Meter) -> Result<UBig, Err
     meter.spend(cost::product(words(a), words(&more))).map(|()| a * more)
 }
 
-fn gcd_with<E>(a: &UBig, b: &UBig, spend: Spend<'_, E>) -> Result<UBig, E> {
+fn gcd_with(a: &UBig, b: &UBig, spend: Spend<'_>) -> Result<UBig, Error> {
     let (Some(a_twos), Some(b_twos)) = (a.trailing_zeros(), b.trailing_zeros()) else {
         return Ok(a + b);
     };
@@ -71,7 +68,9 @@ fn gcd_with<E>(a: &UBig, b: &UBig, spend: Spend<'_, E>) -> Result<UBig, E> {
     // Games on coins have denominators that are mostly twos, and those cost nothing to remove.
     let mut pair = [a >> a_twos, b >> b_twos];
     loop {
-        pair.sort();
+        if pair[0] > pair[1] {
+            pair.reverse();
+        }
         spend(cost::quotient(words(&pair[1]), words(&pair[0])))?;
         let [small, large] = &mut pair;
         if small.is_zero() {
@@ -111,12 +110,12 @@ type Matrix = [[UBig; 2]; 2];
 
 /// Subtracts the smaller number from the larger for as long as both stay at `2^floor` or above,
 /// and multiplies `rows` by the matrix of those steps.
-fn descend<E>(
+fn descend(
     pair: &mut [UBig; 2],
     floor: usize,
     mut rows: Option<&mut [[UBig; 2]]>,
-    spend: Spend<'_, E>,
-) -> Result<(), E> {
+    spend: Spend<'_>,
+) -> Result<(), Error> {
     while pair[0].bit_len().min(pair[1].bit_len()) > floor {
         let Some(steps) = leading_steps(pair, floor, spend)?.or_else(|| one_step(pair, floor))
         else {
@@ -136,11 +135,11 @@ fn descend<E>(
 }
 
 /// Takes the steps that the leading bits decide, if there are any.
-fn leading_steps<E>(
+fn leading_steps(
     pair: &mut [UBig; 2],
     floor: usize,
-    spend: Spend<'_, E>,
-) -> Result<Option<Matrix>, E> {
+    spend: Spend<'_>,
+) -> Result<Option<Matrix>, Error> {
     let bits = pair[0].bit_len().max(pair[1].bit_len());
     // Steps that halve the top `kept` bits take `kept / 2` off the whole, and must not pass the floor.
     let kept = (2 * (bits - floor)).min(if bits > LEHMER_BITS { bits / 2 } else { 128 }).min(bits);

@@ -28,7 +28,7 @@ pub(crate) fn fold_balanced<T, E>(
 }
 
 /// A product, on the meter.
-#[inline]
+#[inline(never)]
 pub(crate) fn times<A, B>(a: A, b: B, meter: &Meter) -> Result<A::Output, Error>
 where
     A: Integer + Mul<B>,
@@ -39,7 +39,7 @@ where
 
 /// Numbers with the same product as these factors, each filling as much of a signed word as it can.
 fn packed<'a>(
-    factors: impl IntoIterator<Item = &'a UBig>,
+    factors: &mut dyn Iterator<Item = &'a UBig>,
     meter: &Meter,
 ) -> Result<Vec<UBig>, Error> {
     let (mut pieces, mut filling) = (Vec::new(), 1i64);
@@ -61,5 +61,9 @@ pub(crate) fn product<'a>(
     factors: impl IntoIterator<Item = &'a UBig>,
     meter: &Meter,
 ) -> Result<UBig, Error> {
-    Ok(fold_balanced(packed(factors, meter)?, |a, b| times(a, b, meter))?.unwrap_or(UBig::ONE))
+    multiply_out(packed(&mut factors.into_iter(), meter)?, meter)
+}
+
+fn multiply_out(pieces: Vec<UBig>, meter: &Meter) -> Result<UBig, Error> {
+    Ok(fold_balanced(pieces, |a, b| times(a, b, meter))?.unwrap_or(UBig::ONE))
 }

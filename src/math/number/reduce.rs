@@ -10,6 +10,7 @@ use super::euclid::metered_gcd;
 use super::fraction::Fraction;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stage};
+use crate::base::sort;
 
 /// From this many numerators, and this many words, one shared gcd beats one each.
 const SHARED_GCD_COUNT: usize = 4;
@@ -32,8 +33,15 @@ pub(crate) fn reduce_all(
     denominator: &UBig,
     meter: &Meter,
 ) -> Result<Vec<Fraction>, Error> {
+    reduce_signed(numerators.into_iter().map(Into::into).collect(), denominator, meter)
+}
+
+fn reduce_signed(
+    numerators: Vec<IBig>,
+    denominator: &UBig,
+    meter: &Meter,
+) -> Result<Vec<Fraction>, Error> {
     let stage = meter.enter(Stage::Reducing, Some(numerators.len() as u64))?;
-    let numerators: Vec<IBig> = numerators.into_iter().map(Into::into).collect();
     let nonzero: Vec<&IBig> = numerators.iter().filter(|number| !number.is_zero()).collect();
     let odd_size = words(denominator) - denominator.trailing_zeros().unwrap_or(0) as u64 / 64;
     let suspects = if odd_size >= SHARED_GCD_WORDS && nonzero.len() >= SHARED_GCD_COUNT {
@@ -93,12 +101,12 @@ fn cancel(
 /// Divides a positive `total` and its `parts` by all that they have in common.
 pub(crate) fn divide_by_content<'a>(
     total: &'a mut IBig,
-    parts: impl Iterator<Item = &'a mut IBig>,
+    parts: &mut dyn Iterator<Item = &'a mut IBig>,
     meter: &Meter,
 ) -> Result<(), Error> {
     let mut parts: SmallVec<[&mut IBig; 8]> = parts.collect();
     // A short part makes every later gcd short.
-    parts.sort_by_key(words);
+    sort::by_number(&mut parts, |part| words(part) as u32);
     let mut common = (&*total).unsigned_abs();
     for part in &parts {
         if common.is_one() {

@@ -10,6 +10,7 @@ use super::Dialect;
 use super::die::Faces;
 use super::expression::{Expression, Form, Function, Keep, Selection};
 use crate::base::error::Error;
+use crate::base::sort;
 
 const MOST_SIDES: i128 = 1_000_000;
 const MOST_NESTING: usize = 32;
@@ -218,7 +219,7 @@ impl Scanner<'_> {
             .ok_or_else(|| self.mistake(face.at, "a face must be one whole number"))
         };
         let mut faces = listed.iter().map(face).collect::<Result<Vec<_>, _>>()?;
-        faces.sort_unstable();
+        sort::by(&mut faces, Ord::cmp);
         Ok(faces.into_iter().map(|face| face.into()..=face.into()).collect())
     }
 

@@ -1,9 +1,10 @@
 //! Splits a matrix's text into cells, and tells numbers from words.
 
 use std::cmp::{self, Reverse};
+use std::mem::take;
 use std::ops::Range;
 
-use csv::{ReaderBuilder, StringRecord};
+use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use crate::base::text;
 
@@ -92,26 +93,32 @@ fn split(text: &str, separator: u8) -> Vec<Row> {
     // Spaces line columns up, so a run of them, or of spaces and tabs, is one separator.
     let spaced = (separator == b' ').then(|| text.replace('\t', " "));
     let bytes = spaced.as_deref().unwrap_or(text).as_bytes();
-    let mut reader = ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(bytes);
-    let (mut rows, mut record) = (Vec::new(), StringRecord::new());
-    let (mut line, mut counted) = (1, 0);
-    // Rows of any length are allowed and the text is UTF-8, so reading cannot fail.
-    while reader.read_record(&mut record).unwrap_or(false) {
+    let mut reader = ReaderBuilder::new().delimiter(separator).build();
+    let (mut rows, mut cells, mut field) = (Vec::new(), Vec::new(), vec![0; bytes.len() + 1]);
+    let (mut read, mut filled, mut column, mut line, mut counted) = (0, 0, 0, 1, 0);
+    loop {
         // The reader's own count misses the blank lines before a row, and lags after a CRLF.
-        let start = record.position().map_or(0, |position| position.byte() as usize);
-        while counted < start || matches!(bytes.get(counted), Some(b'\r' | b'\n')) {
+        while column + filled == 0
+            && (counted < read || matches!(bytes.get(counted), Some(b'\r' | b'\n')))
+        {
             let ends_line = matches!(bytes[counted..], [b'\n', ..] | [b'\r', 0..=9 | 11.., ..]);
             (line, counted) = (line + usize::from(ends_line), counted + 1);
         }
-        let cells = record.iter().enumerate().map(|(column, cell)| tidy(cell, column));
-        let kept = cells.filter(|cell| spaced.is_none() || !cell.is_empty());
-        rows.extend(row(line, kept.map(String::from).collect()));
+        let (result, taken, given) = reader.read_field(&bytes[read..], &mut field[filled..]);
+        (read, filled) = (read + taken, filled + given);
+        let record_end = match result {
+            ReadFieldResult::Field { record_end } => record_end,
+            ReadFieldResult::End => return rows,
+            ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => continue,
+        };
+        let raw = String::from_utf8_lossy(&field[..take(&mut filled)]);
+        let cell = tidy(&raw, column);
+        cells.extend((spaced.is_none() || !cell.is_empty()).then(|| cell.to_owned()));
+        column = if record_end { 0 } else { column + 1 };
+        if record_end {
+            rows.extend(row(line, take(&mut cells)));
+        }
     }
-    rows
 }
 
 fn tidy(raw: &str, column: usize) -> &str {

@@ -14,6 +14,7 @@ use super::numbers::Numbers;
 use super::rounding::{self, FarOff};
 use super::sparse::{SparseModel, on_line};
 use crate::base::error::Error;
+use crate::base::sort;
 use crate::base::text;
 use crate::math::number::Fraction;
 
@@ -29,7 +30,7 @@ pub(super) fn read(text: &str, far_off: FarOff) -> Result<SparseModel, Error> {
     prefer(&mut squares, &|square| square.rows_sum_to_one(NEARLY));
     prefer(&mut squares, &|square| !square.ends_in_total());
     prefer(&mut squares, &|square| states::labels(square, sheet.separator).is_ok());
-    squares.sort_by_key(|square| square.body.len());
+    sort::by_key(&mut squares, |square| square.body.len());
     match &squares[..] {
         [only] => {
             let model = model(only, sheet.separator, far_off, &mut numbers)?;

@@ -8,6 +8,7 @@ use super::bracket::{Bracket, START};
 use crate::answer::{Odds, Shares};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stage, bytes_of};
+use crate::base::sort;
 use crate::games::relay::history::Verdict;
 use crate::games::relay::{Player, Relay};
 use crate::math::number::{cost, reduce_all};
@@ -103,7 +104,7 @@ pub(super) fn odds(
 
 /// In order, with each summary once.
 fn merged(mut chances: Chances) -> Chances {
-    chances.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    sort::by(&mut chances, |a, b| a.0.cmp(&b.0));
     chances.dedup_by(|repeat, kept| {
         if repeat.0 == kept.0 {
             kept.1 += &repeat.1;

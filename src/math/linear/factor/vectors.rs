@@ -75,61 +75,50 @@ impl Vectors for Plain {}
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use pulp::cast;
-    use pulp::x86::V3;
+    use std::arch::x86_64 as x86;
+
+    use bytemuck::cast;
+    use fearless_simd::{Avx2, kernel};
 
     use super::{Chunk, Vectors, Words};
 
     /// About as much as arrives from memory while one load waits.
     const BYTES_AHEAD: usize = 4096;
 
-    impl Vectors for V3 {
+    /// A method whose body may use the instructions.
+    macro_rules! method {
+        ($name:ident($($chunk:ident),+): $Chunk:ty = $body:expr) => {
+            #[inline(always)]
+            fn $name(self, $($chunk: $Chunk),+) -> $Chunk {
+                kernel!(
+                    #[inline(always)]
+                    fn run(avx2: Avx2, $($chunk: $Chunk),+) -> $Chunk {
+                        $(let $chunk = cast($chunk);)+
+                        cast($body)
+                    }
+                );
+                run(self, $($chunk),+)
+            }
+        };
+    }
+
+    impl Vectors for Avx2 {
         #[inline(always)]
         fn read_ahead<T>(self, item: &T) {
-            let ahead = std::ptr::from_ref(item).cast::<i8>().wrapping_add(BYTES_AHEAD);
-            self.sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(ahead);
+            prefetch_index::prefetch_index(
+                std::slice::from_ref(item),
+                BYTES_AHEAD / size_of::<T>(),
+            );
         }
 
-        #[inline(always)]
-        fn add_floats(self, a: Chunk<f64>, b: Chunk<f64>) -> Chunk<f64> {
-            cast(self.avx._mm256_add_pd(cast(a), cast(b)))
-        }
-
-        #[inline(always)]
-        fn multiply_floats(self, a: Chunk<f64>, b: Chunk<f64>) -> Chunk<f64> {
-            cast(self.avx._mm256_mul_pd(cast(a), cast(b)))
-        }
-
-        #[inline(always)]
-        fn add(self, a: Words, b: Words) -> Words {
-            cast(self.avx2._mm256_add_epi64(cast(a), cast(b)))
-        }
-
-        #[inline(always)]
-        fn multiply_low_halves(self, a: Words, b: Words) -> Words {
-            cast(self.avx2._mm256_mul_epu32(cast(a), cast(b)))
-        }
-
-        #[inline(always)]
-        fn multiply_signed_halves(self, a: Words, b: Words) -> Words {
-            cast(self.avx2._mm256_mul_epi32(cast(a), cast(b)))
-        }
-
-        #[inline(always)]
-        fn high_halves(self, a: Words) -> Words {
-            cast(self.avx2._mm256_shuffle_epi32::<0b11_11_01_01>(cast(a)))
-        }
-
-        #[inline(always)]
-        fn blend(self, low: Words, high: Words) -> Words {
-            cast(self.avx2._mm256_blend_epi32::<0b1010_1010>(cast(low), cast(high)))
-        }
-
-        #[inline(always)]
-        fn lessen_halves(self, a: Words, b: Words) -> Words {
-            let less = self.avx2._mm256_sub_epi32(cast(a), cast(b));
-            cast(self.avx2._mm256_min_epu32(cast(a), less))
-        }
+        method!(add_floats(a, b): Chunk<f64> = x86::_mm256_add_pd(a, b));
+        method!(multiply_floats(a, b): Chunk<f64> = x86::_mm256_mul_pd(a, b));
+        method!(add(a, b): Words = x86::_mm256_add_epi64(a, b));
+        method!(multiply_low_halves(a, b): Words = x86::_mm256_mul_epu32(a, b));
+        method!(multiply_signed_halves(a, b): Words = x86::_mm256_mul_epi32(a, b));
+        method!(high_halves(a): Words = x86::_mm256_shuffle_epi32::<0b11_11_01_01>(a));
+        method!(blend(low, high): Words = x86::_mm256_blend_epi32::<0b1010_1010>(low, high));
+        method!(lessen_halves(a, b): Words = x86::_mm256_min_epu32(a, x86::_mm256_sub_epi32(a, b)));
     }
 }
 
@@ -138,11 +127,12 @@ macro_rules! with_vectors {
     (|$vectors:ident| $body:expr) => {
         'run: {
             #[cfg(target_arch = "x86_64")]
-            if let Some($vectors) = pulp::x86::V3::try_new() {
-                break 'run $vectors.vectorize($crate::math::linear::factor::vectors::once(
+            if let Some($vectors) = $crate::base::processor::avx2() {
+                let job = $crate::math::linear::factor::vectors::once(
                     #[inline(always)]
                     || $body,
-                ));
+                );
+                break 'run fearless_simd::Simd::vectorize($vectors, job);
             }
             let $vectors = $crate::math::linear::factor::vectors::Plain;
             let result = $body;

@@ -169,7 +169,7 @@ impl<'a> Lifter<'a> {
         }
         let (mut numerators, mut needed) =
             (expansion.readouts(wanted, meter)?, IBig::from(SMALL_FACTORS));
-        divide_by_content(&mut needed, numerators.iter_mut(), meter)?;
+        divide_by_content(&mut needed, &mut numerators.iter_mut(), meter)?;
         Ok(Some(Solution { numerators, denominator: denominator * needed.into_parts().1 }))
     }
 }

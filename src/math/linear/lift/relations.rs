@@ -66,7 +66,7 @@ pub(super) fn denominator(
     if shared.is_zero() {
         return Ok(None);
     }
-    divide_by_content(&mut shared, numerators.iter_mut(), meter)?;
+    divide_by_content(&mut shared, &mut numerators.iter_mut(), meter)?;
     Ok(Some(shared.unsigned_abs()))
 }
 
@@ -175,7 +175,7 @@ mod tests {
         let (meter, ring) = (Solver::new().meter(), ConstDivisor::new(modulus.clone()));
         let inverse = IBig::from(ring.reduce(shared.clone()).inv().unwrap().residue());
         let residues = numerators.each_ref().map(|numerator| numerator * &inverse);
-        divide_by_content(&mut shared, numerators.iter_mut(), &meter).unwrap();
+        divide_by_content(&mut shared, &mut numerators.iter_mut(), &meter).unwrap();
         (denominator(&residues, &modulus, part_bits, &meter).unwrap(), shared.unsigned_abs())
     }
 

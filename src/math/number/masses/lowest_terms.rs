@@ -6,6 +6,7 @@ use dashu_int::ops::UnsignedAbs;
 use super::{EntryId, Mass, Masses, change};
 use crate::base::error::Error;
 use crate::base::index::Id;
+use crate::base::sort;
 use crate::math::number::cost::{self, words};
 use crate::math::number::{Fraction, metered_gcd, reduce_all, times};
 
@@ -71,7 +72,7 @@ impl Masses<'_> {
         let mut present: Vec<_> =
             masses.into_iter().enumerate().filter(|(_, mass)| mass.is_present()).collect();
         let epoch_of = |(_, mass): &(_, Mass)| self.entries[mass.0].epoch;
-        present.sort_by_key(epoch_of);
+        sort::by_key(&mut present, epoch_of);
         let (mut denominator, mut epoch) = (UBig::ONE, 0);
         for group in present.chunk_by(|a, b| epoch_of(a) == epoch_of(b)) {
             let since = std::mem::replace(&mut epoch, epoch_of(&group[0]))..epoch;
