@@ -10,14 +10,16 @@ use yahtzee::{Card, Jokers};
 
 use super::{Answer, by_hand, decisions, listed};
 
-/// `None` for another workload.
+/// `None` for another workload. A proved value comes with the ends of its interval.
 pub fn run(solver: &Solver, name: &str, size: &[u32]) -> Option<Answer> {
-    let value = match (name, size) {
-        ("yahtzee_by_hand", &[open]) => Ok(by_hand::yahtzee::mean_score(open as usize)),
-        ("ur_by_hand", &[pieces]) => Ok(by_hand::ur::first_players_chance(pieces as u8)),
-        _ => value(solver, name, size).transpose()?.map(|value| value.to_f64()),
+    let values = match (name, size) {
+        ("yahtzee_by_hand", &[open]) => Ok(vec![by_hand::yahtzee::mean_score(open as usize)]),
+        ("ur_by_hand", &[pieces]) => Ok(vec![by_hand::ur::first_players_chance(pieces as u8)]),
+        _ => value(solver, name, size)
+            .transpose()?
+            .map(|value| vec![value.to_f64(), value.low().to_f64(), value.high().to_f64()]),
     };
-    Some(value.map(|value| listed([value])).map_err(Into::into))
+    Some(values.map(listed).map_err(Into::into))
 }
 
 fn value(solver: &Solver, name: &str, size: &[u32]) -> Result<Option<Interval>, Error> {

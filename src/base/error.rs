@@ -187,14 +187,17 @@ fn size(bytes: u64) -> String {
 }
 
 impl Error {
+    #[cold]
     pub(crate) fn too_many_states(limit: usize) -> Self {
         Self::TooManyStates { limit, advice: String::new() }
     }
 
+    #[cold]
     pub(crate) fn too_much_memory(needed: u64, limit: u64) -> Self {
         Self::TooMuchMemory { needed, limit, advice: String::new() }
     }
 
+    #[cold]
     pub(crate) fn too_much_work(needed: u64, limit: u64) -> Self {
         Self::TooMuchWork { needed, limit, advice: String::new() }
     }
@@ -222,18 +225,22 @@ impl Error {
         self
     }
 
+    #[cold]
     pub(crate) fn question(reason: impl Into<String>) -> Self {
         Self::InvalidQuestion { reason: reason.into() }
     }
 
+    #[cold]
     pub(crate) fn relay(reason: impl Into<String>) -> Self {
         Self::InvalidRelay { reason: reason.into() }
     }
 
+    #[cold]
     pub(crate) fn symbols(reason: impl Into<String>) -> Self {
         Self::InvalidSource { reason: reason.into() }
     }
 
+    #[cold]
     pub(crate) fn pattern(reason: impl Into<String>) -> Self {
         Self::InvalidPattern { reason: reason.into() }
     }

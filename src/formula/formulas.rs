@@ -11,11 +11,9 @@ use super::steps::Question;
 use super::symbolic::Symbolic;
 use crate::answer::{ByOutcome, Labels, Odds, Share, Shares, indexed_by_outcome};
 use crate::base::error::Error;
-use crate::base::index::Id;
 use crate::base::limits::Meter;
 use crate::base::text::{self, Align, Columns};
 use crate::engine::explore::Symbols;
-use crate::engine::graph::OutcomeId;
 use crate::engine::passes::Problem;
 use crate::game::{self, Game};
 use crate::math::number::{Fraction, ZERO};
@@ -157,7 +155,7 @@ impl<O> Formulas<O> {
         };
         let mut chances = match edge {
             Some(odds) => {
-                let listed = OutcomeId::first(outcomes.len()).map(|id| &odds[id]);
+                let listed = (0..outcomes.len()).map(|place| &odds[place]);
                 listed.chain([odds.draw()]).cloned().collect()
             }
             None => values(shares.all().take(outcomes.len() + 1), p, meter)?,

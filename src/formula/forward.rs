@@ -141,7 +141,7 @@ impl SymbolicPass<'_> {
         &self,
         state: StateId,
         block: &[StateId],
-        exits: &mut BTreeMap<Destination, Exit>,
+        exits: &mut BTreeMap<Destination, usize>,
         memory: &mut Held,
     ) -> Result<SymbolicRow, Error> {
         let meter = self.meter;
@@ -169,8 +169,8 @@ impl SymbolicPass<'_> {
                 }
                 Ok(member) => row.inner.push((Member::new(member), entry)),
                 Err(_) => {
-                    let next = Exit::new(exits.len());
-                    row.outward.push((*exits.entry(destination).or_insert(next), entry));
+                    let next = exits.len();
+                    row.outward.push((Exit::new(*exits.entry(destination).or_insert(next)), entry));
                 }
             }
         }

@@ -7,10 +7,11 @@ use super::quotient::Formula;
 use super::steps::Question;
 use crate::answer::Odds;
 use crate::base::error::Error;
+use crate::base::index::Id;
 use crate::base::limits::Meter;
 use crate::base::text;
 use crate::engine::explore::{Admits, Explored, Symbols};
-use crate::engine::graph::{Decomposition, Ending, Graph, OutcomeId, START, StateId};
+use crate::engine::graph::{Decomposition, Ending, Graph, START, StateId};
 use crate::engine::passes::{Problem, chances};
 use crate::game::{Game, Step, from_fn};
 use crate::math::number::Fraction;
@@ -52,13 +53,13 @@ impl Symbolic {
         forward(problem, &self.symbols, question)
     }
 
-    /// The odds at a p that cuts some branch off, by solving the game that is left. `None` if it
-    /// cuts off none.
+    /// The odds of the outcomes' places at a p that cuts some branch off, by solving the game that is
+    /// left. `None` if it cuts off none.
     pub(super) fn at_edge(
         &self,
         p: &Fraction,
         meter: &Meter,
-    ) -> Result<Option<Odds<OutcomeId>>, Error> {
+    ) -> Result<Option<Odds<usize>>, Error> {
         let (mut laws, mut memory) = (Vec::new(), meter.hold(self.bytes)?);
         for law in self.symbols.laws() {
             let mut chances = Vec::with_capacity(law.len());
@@ -80,7 +81,7 @@ impl Symbolic {
             return Ok(None);
         }
         let step = |&state: &StateId| match (self.graph.ending(state), self.symbols.step(state)) {
-            (Some(Ending::Outcome(outcome)), _) => Step::end(outcome),
+            (Some(Ending::Outcome(outcome)), _) => Step::end(outcome.index()),
             (Some(Ending::Draw), _) => Step::draw(),
             (_, Some((law, targets))) => {
                 Step::chances(laws[law].iter().cloned().zip(targets.iter().copied()))

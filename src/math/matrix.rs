@@ -95,7 +95,7 @@ impl<R: Id, C: Id> Matrix<R, C> {
         if edge.weight < LONG {
             Weight::Short(edge.weight.into())
         } else {
-            (&self.long[(edge.weight - LONG) as usize]).into()
+            long_weight(&self.long, edge.weight)
         }
     }
 
@@ -180,11 +180,10 @@ impl<R: Id, C: Id> Matrix<R, C> {
     #[inline]
     fn check_size(&self) -> Result<(), Error> {
         if self.edges.len().max(self.starts.len()) < MAX_IDS {
-            return Ok(());
+            Ok(())
+        } else {
+            Err(too_many_branches())
         }
-        Err(Error::question(format!(
-            "the game has more than {MAX_IDS} branches, which no limit admits"
-        )))
     }
 
     pub(crate) fn push_row<'w>(
@@ -221,4 +220,14 @@ impl<R: Id, C: Id> Matrix<R, C> {
         memory.add(self.long.iter().map(cost::bytes_of_number).sum())?;
         Ok(Matrix { starts, edges, long: self.long.clone(), rows: PhantomData })
     }
+}
+
+#[inline(never)]
+fn long_weight(all: &[IBig], stored: i32) -> Weight<'_> {
+    (&all[(stored - LONG) as usize]).into()
+}
+
+#[cold]
+fn too_many_branches() -> Error {
+    Error::question(format!("the game has more than {MAX_IDS} branches, which no limit admits"))
 }

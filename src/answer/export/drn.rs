@@ -1,6 +1,5 @@
 //! A game in the explicit format of the Storm model checker.
 
-use std::collections::BTreeSet;
 use std::fmt::{Formatter, Result};
 
 use num_traits::Zero;
@@ -18,18 +17,21 @@ pub(crate) fn write(view: &dyn View, f: &mut Formatter<'_>) -> Result {
     let is_final =
         |chooser: Option<usize>, step: &Alternative| chooser.is_none() && step.pay.is_zero();
     let (mut options, mut has_pays) = (0, false);
-    let (mut labelled, mut led_to) = (BTreeSet::new(), BTreeSet::new());
+    let count = view.labels().len();
+    let place =
+        |ending| if let Ending::Outcome(outcome) = ending { outcome.index() } else { count };
+    let (mut labelled, mut led_to) = (vec![false; count + 1], vec![false; count + 1]);
     for (chooser, alternatives) in states().map(|state| view.alternatives(state)) {
         options += alternatives.len();
         for option in &alternatives {
             has_pays |= !option.pay.is_zero();
-            if is_final(chooser, option) { &mut labelled } else { &mut led_to }
-                .extend(option.ending);
+            let seen = if is_final(chooser, option) { &mut labelled } else { &mut led_to };
+            option.ending.inspect(|&ending| seen[place(ending)] = true);
         }
     }
-    let endings = OutcomeId::first(view.labels().len()).map(Ending::Outcome).chain([Ending::Draw]);
+    let endings = OutcomeId::first(count).map(Ending::Outcome).chain([Ending::Draw]);
     let extra: Vec<Ending> =
-        endings.filter(|ending| led_to.contains(ending) || !labelled.contains(ending)).collect();
+        endings.filter(|&ending| led_to[place(ending)] || !labelled[place(ending)]).collect();
     let rewards = |steps: bool, pay: &Fraction| {
         if has_pays {
             format!("[{}, {pay}]", u8::from(steps))

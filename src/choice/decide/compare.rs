@@ -73,7 +73,7 @@ pub(super) struct Comparison<'a> {
 impl Comparison<'_> {
     pub(super) fn weigh(
         self,
-        deviations: impl Iterator<Item = Deviation>,
+        deviations: &mut dyn Iterator<Item = Deviation>,
         aim: Ordering,
         until: Until,
     ) -> Result<Findings, Error> {
@@ -120,7 +120,11 @@ impl Comparison<'_> {
             }
             let unit = &latest.unit << ((GROWTH as usize - 1) * latest.unit.bits().max(64));
             let latest = closer.insert(chain.enclose(unit, |state| wanted[state], meter)?);
-            self.by_intervals(std::mem::take(&mut found.doubts).into_iter(), latest, &mut found)?;
+            self.by_intervals(
+                &mut std::mem::take(&mut found.doubts).into_iter(),
+                latest,
+                &mut found,
+            )?;
             if !found.better.is_empty() {
                 found.telling_unit.clone_from(&latest.unit);
             }
@@ -131,7 +135,7 @@ impl Comparison<'_> {
 
     fn by_intervals(
         self,
-        deviations: impl Iterator<Item = Deviation>,
+        deviations: &mut dyn Iterator<Item = Deviation>,
         enclosure: &Enclosure,
         found: &mut Findings,
     ) -> Result<(), Error> {
@@ -274,7 +278,7 @@ mod tests {
                     Comparison { objective, chain, enclosure },
                     deviations.iter().map(|(deviation, _)| *deviation),
                 );
-                let found = comparison.weigh(all, aim, Until::AllAreKnown).unwrap();
+                let found = comparison.weigh(&mut all, aim, Until::AllAreKnown).unwrap();
                 let mut verdicts = vec![aim.reverse(); deviations.len()];
                 let tied = found.tied.iter().map(|deviation| (deviation, Ordering::Equal));
                 for (deviation, verdict) in

@@ -64,7 +64,7 @@ impl<'a> Round<'a> {
             others.map(move |option| Deviation { state, option: Some(option) })
         };
         let found = self.comparison.weigh(
-            options.states_of(side).flat_map(deviations),
+            &mut options.states_of(side).flat_map(deviations),
             objective.aim(side),
             Until::AnyIsBetter,
         )?;
@@ -116,8 +116,9 @@ impl<'a> Round<'a> {
             return Ok(ending);
         }
         let stalls = objective.options.state_ids().filter(|&state| !ending.has(state));
-        let deviations = stalls.map(|state| Deviation { state, option: None });
-        let found = self.comparison.weigh(deviations, objective.aim(side), Until::AllAreKnown)?;
+        let mut deviations = stalls.map(|state| Deviation { state, option: None });
+        let found =
+            self.comparison.weigh(&mut deviations, objective.aim(side), Until::AllAreKnown)?;
         let mut memory = objective.meter.memory();
         let mut gains = memory.filled(objective.options.states(), false)?;
         found.better.iter().for_each(|(deviation, _)| gains[deviation.state] = true);

@@ -46,12 +46,10 @@ pub(super) fn solve_level(
     stage: &InStage<'_>,
     meter: &Meter,
 ) -> Result<f64, Error> {
-    let (mut memory, mut constants) = (meter.memory(), (Vec::new(), meter.memory()));
-    let mut system = System::new(rules, span, values, &mut constants, meter)?;
+    let (mut system, constants) = System::new(rules, span, values, meter)?;
+    let mut memory = meter.memory();
     let layers = layers(&mut system, &mut memory, meter)?;
-    let (magnitudes, sweeper) =
-        (system.magnitudes, Sweeper::new(system, &layers, &constants.0, meter)?);
-    drop(constants);
+    let sweeper = Sweeper::new(system, &layers, constants, meter)?;
     let mut level = Level {
         rules,
         system: &sweeper.system,
@@ -60,7 +58,7 @@ pub(super) fn solve_level(
         first: span.numbers.start,
         members: 0..0,
         widest,
-        magnitudes,
+        magnitudes: sweeper.system.magnitudes,
         change: 0.0,
         meter,
     };

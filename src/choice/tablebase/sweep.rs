@@ -11,10 +11,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use super::jobs::pieces;
 use super::layers::Layer;
 use super::rounding::larger;
-use super::system::{Scratch, System};
+use super::system::{Constants, Scratch, System};
 use super::values::End;
 use crate::base::error::Error;
-use crate::base::limits::{Cutoffs, Held, Meter, lock, together};
+use crate::base::limits::{Cutoffs, Held, Meter, bytes_of, lock, together};
 use crate::engine::passes::bellman::{Shared, Values};
 
 /// Each block that may run beside another slows convergence, so only a huge layer has more than one.
@@ -106,10 +106,10 @@ impl<'a> Sweeper<'a> {
     pub(super) fn new(
         mut system: System<'a>,
         layers: &[Layer],
-        constants: &[[f64; 2]],
+        Constants { ends: mut values, mut memory }: Constants,
         meter: &Meter,
     ) -> Result<Self, Error> {
-        let (count, mut memory) = (system.places.len(), meter.memory());
+        let (count, constants) = (system.places.len(), &values[End::High as usize]);
         let (whole, ring) = (Blocks::new(0..count, meter), count + constants.len());
         let all = layers.iter().map(|layer| Blocks::new(layer.members.clone(), meter));
         for blocks in all.filter(|blocks| blocks.lag > 0) {
@@ -132,15 +132,15 @@ impl<'a> Sweeper<'a> {
         }
         // A start in the middle saves a few sweeps.
         let mean =
-            constants.iter().map(|ends| ends[1]).sum::<f64>() / f64::from(constants.len() as u32);
-        let (start, mut values) =
-            (if mean.is_finite() { mean } else { 0.0 }, [Vec::new(), Vec::new()]);
-        let length = ring + if whole.lag > 0 { whole.ring() } else { 0 };
-        for (end, values) in values.iter_mut().enumerate() {
-            *values = memory.room(length)?;
-            values.resize_with(count, || start.into());
-            values.extend(constants.iter().map(|ends| Shared::from(ends[end])));
-            values.resize_with(length, || start.into());
+            constants.iter().map(Shared::get).sum::<f64>() / f64::from(constants.len() as u32);
+        let start = || Shared::from(if mean.is_finite() { mean } else { 0.0 });
+        let more = count + if whole.lag > 0 { whole.ring() } else { 0 };
+        for values in &mut values {
+            memory.shrink(values)?;
+            memory.add(bytes_of::<Shared>(more))?;
+            values.reserve_exact(more);
+            values.resize_with(values.len() + more, start);
+            values[..ring].rotate_right(count);
         }
         let mut scratch = Vec::new();
         for _ in 0..=whole.lag {

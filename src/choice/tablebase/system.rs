@@ -12,7 +12,7 @@ use super::values::TablebaseValues;
 use crate::base::error::Error;
 use crate::base::index::MAX_IDS;
 use crate::base::limits::{Held, Meter};
-use crate::engine::passes::bellman::{CONSTANT, Equations, MOST_RESULTS, Values};
+use crate::engine::passes::bellman::{CONSTANT, Equations, MOST_RESULTS, Shared, Values};
 
 /// Its members are the level's positions, in the order in which they are swept.
 pub(super) struct System<'a> {
@@ -33,6 +33,12 @@ pub(super) struct System<'a> {
     memory: Held,
 }
 
+/// Each end of the options that depend on no member. Their places follow those of the members.
+pub(super) struct Constants {
+    pub(super) ends: [Vec<Shared>; 2],
+    pub(super) memory: Held,
+}
+
 /// What one thread needs, to evaluate [`LANES`] members at a time.
 pub(super) struct Scratch {
     slots: Vec<Lanes>,
@@ -48,14 +54,12 @@ impl Scratch {
 }
 
 impl<'a> System<'a> {
-    /// The ends of the options that depend on no member go to `constants`.
     pub(super) fn new(
         rules: &'a dyn Rules,
         span: &Span,
         known: &TablebaseValues,
-        (constants, constants_memory): &mut (Vec<[f64; 2]>, Held),
         meter: &Meter,
-    ) -> Result<Self, Error> {
+    ) -> Result<(Self, Constants), Error> {
         let (shape, mut memory, mut scratch) = (rules.shape(), meter.memory(), meter.memory());
         let places = locality::order(rules, span, &mut memory, meter)?;
         let (count, member_at) = (places.len(), inverse(&places, &mut scratch)?);
@@ -74,19 +78,22 @@ impl<'a> System<'a> {
         };
         let (mut pieces, mut seeks_least) = (Vec::new(), memory.room(count)?);
         let (mut magnitudes, mut size) = (Magnitudes::default(), 0);
+        let mut constants = Constants { ends: [Vec::new(), Vec::new()], memory: meter.memory() };
         for round in shape.rounds(span.numbers.clone()) {
             for (mut equations, fixed, seeking, largest) in shape.run_round(round, meter, &job)? {
-                if count + constants.len() + fixed.len() > MAX_IDS {
+                let first = count + constants.ends[0].len();
+                if first + fixed.len() > MAX_IDS {
                     return Err(Error::question(format!(
                         "a level has more than {MAX_IDS} positions and ways out, which no limit admits"
                     )));
                 }
-                let first = (count + constants.len()) as u32;
                 equations.move_values(equations.unknowns(), |place| {
-                    if place < CONSTANT { place } else { place - CONSTANT + first }
+                    if place < CONSTANT { place } else { place - CONSTANT + first as u32 }
                 });
-                constants_memory.reserve(constants, fixed.len())?;
-                constants.extend(fixed);
+                for (end, all) in constants.ends.iter_mut().enumerate() {
+                    constants.memory.reserve(all, fixed.len())?;
+                    all.extend(fixed.iter().map(|ends| Shared::from(ends[end])));
+                }
                 seeks_least.extend(seeking);
                 (magnitudes, size) = (magnitudes.max(largest), size + equations.size());
                 // A job's memory is counted on a meter of its own.
@@ -94,7 +101,7 @@ impl<'a> System<'a> {
                 memory.push(&mut pieces, equations)?;
             }
         }
-        Ok(Self {
+        let system = Self {
             program: &shape.program,
             pieces,
             shift: shape.job_size().ilog2(),
@@ -104,7 +111,8 @@ impl<'a> System<'a> {
             magnitudes,
             work: shape.program.work() + size.div_ceil(count) as u64,
             memory,
-        })
+        };
+        Ok((system, constants))
     }
 
     /// Puts the members in this order.

@@ -13,7 +13,7 @@ pub(crate) const fn outcome_bytes<O>() -> u64 {
     bytes_of::<O>(3) + bytes_of::<String>(3) + bytes_of::<Fraction>(2)
 }
 
-pub(crate) struct Outcomes<O>(BTreeMap<O, OutcomeId>);
+pub(crate) struct Outcomes<O>(BTreeMap<O, usize>);
 
 impl<O: Clone + Ord> Outcomes<O> {
     pub(crate) fn new(listed: &[O], memory: &mut Held) -> Result<Self, Error> {
@@ -25,12 +25,12 @@ impl<O: Clone + Ord> Outcomes<O> {
     /// The outcome's number, in the order of discovery.
     pub(crate) fn number(&mut self, outcome: &O, memory: &mut Held) -> Result<OutcomeId, Error> {
         if let Some(&number) = self.0.get(outcome) {
-            return Ok(number);
+            return Ok(OutcomeId::new(number));
         }
         memory.add(outcome_bytes::<O>())?;
-        let number = OutcomeId::new(self.0.len());
+        let number = self.0.len();
         self.0.insert(outcome.clone(), number);
-        Ok(number)
+        Ok(OutcomeId::new(number))
     }
 
     /// The outcomes in their own order, and the place there of each number.

@@ -193,6 +193,7 @@ impl Roller {
     }
 }
 
+#[cold]
 fn invalid(reason: impl Into<String>) -> Error {
     Error::InvalidDice { reason: reason.into() }
 }

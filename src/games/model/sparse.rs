@@ -12,10 +12,12 @@ use crate::base::error::Error;
 use crate::base::text;
 use crate::math::number::Fraction;
 
+#[cold]
 pub(super) fn invalid(reason: impl Into<String>) -> Error {
     Error::InvalidModel { reason: reason.into() }
 }
 
+#[cold]
 pub(super) fn on_line(line: usize, reason: impl Display) -> Error {
     invalid(format!("line {line}: {reason}"))
 }

@@ -87,6 +87,7 @@ impl Scanner<'_> {
     }
 }
 
+#[cold]
 pub(in crate::games::dice) fn mistake(typed: &str, at: usize, reason: &str) -> Error {
     invalid(format!(
         "cannot read the dice {} at {}: {reason}",
