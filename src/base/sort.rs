@@ -1,6 +1,6 @@
 //! Stable sorts that are compiled once.
 //!
-//! The standard ones are compiled anew for each type and comparison, which took a tenth of the build.
+//! The standard ones are compiled anew for each type and comparison, which took a fifteenth of the build.
 //! These sort the items' places instead, and then move the items.
 
 use std::cmp::Ordering;
@@ -12,7 +12,7 @@ pub(crate) fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     #[inline(never)]
     fn order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<u64> {
         let mut places: Vec<_> = (0..count as u64).collect();
-        places.sort_unstable_by(|&a, &b| compare(a as usize, b as usize).then(a.cmp(&b)));
+        places.sort_by(|&a, &b| compare(a as usize, b as usize));
         places
     }
     if items.len() <= FEW {

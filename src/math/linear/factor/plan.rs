@@ -7,7 +7,6 @@ use super::vectors::{Chunk, LANES};
 use crate::base::error::Error;
 use crate::base::index::{Id, id_type, numbered};
 use crate::base::limits::{Held, Meter, Stage, bytes_of};
-use crate::base::sort;
 use crate::math::linear::block::{Member, Oriented};
 use crate::math::matrix::Matrix;
 
@@ -285,7 +284,7 @@ impl<'a> Growing<'a> {
     fn finish(&mut self, end: usize) -> &[Place] {
         self.places.truncate(self.accepted);
         self.places.retain(|place| place.index() >= end);
-        sort::by_number(&mut self.places, |place| place.0);
+        self.places.sort_unstable();
         &self.places
     }
 

@@ -3,10 +3,12 @@
 //! With `M = ∏ (x - xᵢ)`, Lagrange's formula is `M · Σ wᵢ / (x - xᵢ)`, where `wᵢ = yᵢ / M'(xᵢ)`. In
 //! powers of `1/x`, that sum has the coefficients `Σ wᵢ xᵢᵏ`.
 
+#![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
+
 use super::lanes::{Four, Lanes};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, bytes_of};
-use crate::math::linear::factor::{Field, LANES};
+use crate::math::linear::factor::{Field, LANES, Vectors};
 
 /// Distinct points, and the values there of each polynomial.
 pub(super) struct Samples {
@@ -23,9 +25,10 @@ fn work_per_point(points: usize, polynomials: usize) -> u64 {
 }
 
 /// As many coefficients as points for each polynomial, end to end and out of Montgomery's form.
+#[inline(always)]
 pub(super) fn coefficients(
     samples: Samples,
-    lanes: Lanes,
+    lanes: Lanes<impl Vectors>,
     meter: &Meter,
 ) -> Result<Vec<u64>, Error> {
     let Samples { mut points, mut values } = samples;
@@ -41,17 +44,17 @@ pub(super) fn coefficients(
     master[0] = lanes.one;
     for (done, &point) in points[..count].iter().enumerate() {
         meter.spend(third)?;
-        let minus = lanes.field.negate(point);
+        let minus = [lanes.field.negate(point); LANES];
         before[..=done].copy_from_slice(&master[..=done]);
-        lanes.add_multiples(
-            &mut master[1..].as_chunks_mut().0[..=done / LANES],
-            fours(&before),
-            minus,
-        );
-        scratch.fill([lanes.one; LANES]);
-        lanes.scale(&mut scratch, all_points, minus);
+        let longer = master[1..].as_chunks_mut().0.iter_mut().take(done / LANES + 1);
+        for (sum, before) in longer.zip(fours(&before)) {
+            *sum = lanes.plus(lanes.times(before, &minus), sum);
+        }
+        for (gaps, others) in scratch.iter_mut().zip(all_points) {
+            *gaps = lanes.plus(minus, others);
+        }
         scratch.as_flattened_mut()[done] = lanes.one;
-        lanes.scale(&mut weights, &scratch, 0);
+        lanes.scale(&mut weights, &scratch);
     }
     weights.as_flattened_mut()[count..].fill(lanes.one);
     let is_distinct = lanes.invert(&mut weights, &mut scratch);
@@ -64,7 +67,7 @@ pub(super) fn coefficients(
         for (sums, values) in sums.iter_mut().zip(&values) {
             sums[place] = lanes.dot(fours(values), &weights);
         }
-        lanes.scale(&mut weights, all_points, 0);
+        lanes.scale(&mut weights, all_points);
     }
     let mut coefficients = vec![0; count * sums.len()];
     for power in 0..count {
@@ -76,6 +79,7 @@ pub(super) fn coefficients(
     Ok(coefficients)
 }
 
+#[inline(always)]
 fn fours(list: &[u64]) -> &[Four] {
     list.as_chunks().0
 }

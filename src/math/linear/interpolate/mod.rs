@@ -15,6 +15,7 @@ use lanes::Lanes;
 use program::Program;
 
 use super::block::{Exit, Member};
+use super::factor::with_vectors;
 use super::lift::primes::{Prime, Primes, unpack};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stage, bytes_of};
@@ -133,9 +134,13 @@ fn image(
     primes: Primes,
     meter: &Meter,
 ) -> Result<Option<Vec<u64>>, Error> {
-    let lanes = Lanes::new(primes);
-    let samples = program.sample(points, lanes, meter)?;
-    samples.map(|samples| lagrange::coefficients(samples, lanes, meter)).transpose()
+    with_vectors!(|vectors| {
+        let lanes = Lanes::new(vectors, primes);
+        match program.sample(points, lanes, meter)? {
+            Some(samples) => lagrange::coefficients(samples, lanes, meter).map(Some),
+            None => Ok(None),
+        }
+    })
 }
 
 /// Garner's form of the Chinese remainder theorem: takes two more primes into the modulus.

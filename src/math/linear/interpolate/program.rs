@@ -1,5 +1,7 @@
 //! A block's elimination, written down once as a list of operations and then run at many points.
 
+#![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
+
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
@@ -12,7 +14,7 @@ use crate::base::error::Error;
 use crate::base::index::{Id, MAX_IDS, id_type};
 use crate::base::limits::{Held, Meter, Stage, bytes_of};
 use crate::math::linear::block::{Block, Member, Oriented, Side};
-use crate::math::linear::factor::{Field, LANES, MOST_TERMS};
+use crate::math::linear::factor::{Field, LANES, MOST_TERMS, Vectors};
 use crate::math::linear::lift::primes::pack;
 use crate::math::linear::order;
 use crate::math::number::Weight;
@@ -185,10 +187,11 @@ impl<'a> Program<'a> {
 
     /// The numerators and then the determinant, at this many points at which no pivot vanishes.
     /// `None` if those are rare, as when a prime divides a whole minor.
+    #[inline(always)]
     pub(super) fn sample(
         &self,
         count: usize,
-        lanes: Lanes,
+        lanes: Lanes<impl Vectors>,
         meter: &Meter,
     ) -> Result<Option<Samples>, Error> {
         let most = (CHUNKS_IN_CACHE / self.operations.len()).clamp(*CHUNKS.start(), *CHUNKS.end());
@@ -215,7 +218,7 @@ impl<'a> Program<'a> {
             keep(&mut samples.values[self.outflow.len()], &determinant);
             for (list, slot) in samples.values.iter_mut().zip(&self.outflow) {
                 points.copy_from_slice(&results[slot.index() * chunks..][..chunks]);
-                lanes.scale(&mut points, &determinant, 0);
+                lanes.scale(&mut points, &determinant);
                 keep(list, &points);
             }
             if samples.points.len() == count {
@@ -227,15 +230,16 @@ impl<'a> Program<'a> {
 
     /// Fills in each operation's results, and returns the determinant. That has a residue of 0
     /// wherever a pivot has one, and there the results mean nothing.
+    #[inline(always)]
     fn run(
         &self,
         points: &[Four],
         results: &mut [Four],
-        lanes: Lanes,
+        lanes: Lanes<impl Vectors>,
         meter: &Meter,
     ) -> Result<Vec<Four>, Error> {
         let (chunks, mut products) = (points.len(), &self.products[..]);
-        let (mut determinant, mut tree) = (vec![[lanes.one; LANES]; chunks], Vec::new());
+        let (mut determinant, mut tree) = (vec![[lanes.one; LANES]; chunks], points.to_vec());
         let work = (self.work * (chunks * LANES) as u64).div_ceil(self.operations.len() as u64);
         for (number, operation) in self.operations.iter().enumerate() {
             meter.spend(work)?;
@@ -247,26 +251,27 @@ impl<'a> Program<'a> {
                     own.fill(Four::default());
                     for coefficient in entry.iter().rev() {
                         let plus = lanes.residues(coefficient);
-                        lanes.scale(
-                            own,
-                            points,
-                            if negated { lanes.field.negate(plus) } else { plus },
-                        );
+                        let more = [if negated { lanes.field.negate(plus) } else { plus }; LANES];
+                        for (value, point) in own.iter_mut().zip(points) {
+                            *value = lanes.plus(lanes.times(value, point), &more);
+                        }
                     }
                 }
                 Operation::Sum(count) => {
                     own.fill(Four::default());
                     for group in products[..count].chunks(MOST_TERMS) {
-                        let starts =
-                            group.iter().map(|&[a, b]| [a.index() * chunks, b.index() * chunks]);
-                        lanes.add_products(own, earlier, &starts);
+                        for (chunk, value) in own.iter_mut().enumerate() {
+                            let at = |slot: Slot| &earlier[slot.index() * chunks + chunk];
+                            let sum = lanes.sum(group.iter().map(|&[a, b]| (at(a), at(b))));
+                            *value = lanes.plus(sum, value);
+                        }
                     }
                     products = &products[count..];
                 }
                 Operation::Pivot(slot) => {
                     let pivots = own.as_flattened_mut().iter_mut().zip(of(slot).as_flattened());
                     pivots.for_each(|(pivot, &minus)| *pivot = lanes.field.negate(minus));
-                    lanes.scale(&mut determinant, own, 0);
+                    lanes.scale(&mut determinant, own);
                     while !lanes.invert(own, &mut tree) {
                         let lost = own.as_flattened_mut().iter_mut().filter(|p| !is_unit(**p));
                         lost.for_each(|pivot| *pivot = lanes.one);

@@ -20,7 +20,6 @@ use super::weight::Weight;
 use crate::base::error::Error;
 use crate::base::index::{Id, id_type};
 use crate::base::limits::{Held, Meter, bytes_of};
-use crate::base::sort;
 
 /// From this length on, the arithmetic costs more than the cache misses do.
 const LONG_WORDS: u64 = 128;
@@ -250,7 +249,7 @@ impl<'m> Masses<'m> {
     fn new_entry(&mut self) -> Result<EntryId, Error> {
         if 3 * self.emptied.len() >= self.entries.len() || self.words() >= LONG_WORDS {
             std::mem::swap(&mut self.spare, &mut self.emptied);
-            sort::by_number(&mut self.spare, |entry| !(entry.index() as u32));
+            self.spare.sort_by(|a, b| b.cmp(a));
         }
         if let Some(entry) = self.spare.pop() {
             return Ok(entry);
