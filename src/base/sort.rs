@@ -35,7 +35,9 @@ pub(crate) fn by_number<T>(items: &mut [T], number: impl Fn(&T) -> u32) {
         *key = u64::from(number(item)) << 32 | place;
     }
     keys.sort_unstable();
-    keys.iter_mut().for_each(|key| *key &= u64::from(u32::MAX));
+    for key in &mut keys {
+        *key &= u64::from(u32::MAX);
+    }
     permute(keys, items);
 }
 

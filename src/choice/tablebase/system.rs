@@ -171,20 +171,14 @@ impl<'a> System<'a> {
         if let Some((chances, pay)) = self.roll.as_ref().filter(|_| !chooses) {
             for run in runs(members, self.shift) {
                 let (equations, first) = self.piece(run.start);
-                let (own, pay) = (first..first + run.len(), pay + bonus);
-                // The loop over a die's faces is a third quicker if their number is known.
-                match &chances[..] {
-                    &[a, b] => equations.average(own, values, (&[a, b], pay), &mut take),
-                    &[a, b, c, d] => {
-                        equations.average(own, values, (&[a, b, c, d], pay), &mut take)
-                    }
-                    &[a, b, c, d, e] => {
-                        equations.average(own, values, (&[a, b, c, d, e], pay), &mut take)
-                    }
-                    &[a, b, c, d, e, f] => {
-                        equations.average(own, values, (&[a, b, c, d, e, f], pay), &mut take)
-                    }
-                    all => equations.average(own, values, (all, pay), &mut take),
+                let (own, pay, take) = (first..first + run.len(), pay + bonus, &mut take);
+                // The loop over a die's faces is quicker if their number is known.
+                match chances.len() {
+                    2 => equations.average(own, values, (&chances[..2], pay), take),
+                    4 => equations.average(own, values, (&chances[..4], pay), take),
+                    5 => equations.average(own, values, (&chances[..5], pay), take),
+                    6 => equations.average(own, values, (&chances[..6], pay), take),
+                    _ => equations.average(own, values, (chances, pay), take),
                 }
             }
             return;

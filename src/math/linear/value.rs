@@ -52,8 +52,8 @@ impl Value {
     }
 
     /// The least denominator that serves all of these. It is mostly one of their own.
-    pub(super) fn common_denominator<'v>(
-        values: &mut dyn Iterator<Item = &'v Self>,
+    pub(super) fn common_denominator(
+        values: &mut dyn Iterator<Item = &Self>,
         meter: &Meter,
     ) -> Result<Arc<UBig>, Error> {
         let mut denominators =

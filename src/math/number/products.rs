@@ -38,10 +38,7 @@ where
 }
 
 /// Numbers with the same product as these factors, each filling as much of a signed word as it can.
-fn packed<'a>(
-    factors: &mut dyn Iterator<Item = &'a UBig>,
-    meter: &Meter,
-) -> Result<Vec<UBig>, Error> {
+fn packed(factors: &mut dyn Iterator<Item = &UBig>, meter: &Meter) -> Result<Vec<UBig>, Error> {
     let (mut pieces, mut filling) = (Vec::new(), 1i64);
     for factor in factors {
         meter.spend(2)?;
