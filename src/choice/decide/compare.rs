@@ -274,7 +274,7 @@ mod tests {
                 assert!(error.abs() <= BigInt::from(enclosure.error).into());
             }
             for aim in [Ordering::Greater, Ordering::Less] {
-                let (comparison, all) = (
+                let (comparison, mut all) = (
                     Comparison { objective, chain, enclosure },
                     deviations.iter().map(|(deviation, _)| *deviation),
                 );
