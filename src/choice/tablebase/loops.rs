@@ -52,7 +52,6 @@ pub(super) fn solve_level(
     let sweeper = Sweeper::new(system, &layers, constants, meter)?;
     let mut level = Level {
         rules,
-        system: &sweeper.system,
         sweeper: &sweeper,
         values,
         first: span.numbers.start,
@@ -81,7 +80,6 @@ pub(super) fn solve_level(
 
 struct Level<'a> {
     rules: &'a dyn Rules,
-    system: &'a System<'a>,
     sweeper: &'a Sweeper<'a>,
     values: &'a mut TablebaseValues,
     /// The number of its first position.
@@ -105,7 +103,7 @@ struct Settled {
 
 impl Level<'_> {
     fn position(&self, member: usize) -> usize {
-        self.first + self.system.places[member] as usize
+        self.first + self.sweeper.system.places[member] as usize
     }
 
     fn get(&self, end: End, member: usize) -> f64 {
@@ -130,7 +128,8 @@ impl Level<'_> {
 
     /// That of one round, if the current layer's values are at most this large.
     fn error(&self, largest: f64) -> f64 {
-        self.system
+        self.sweeper
+            .system
             .program
             .error(Magnitudes { value: largest.max(self.magnitudes.value), ..self.magnitudes })
     }
@@ -155,7 +154,7 @@ impl Level<'_> {
             if added.is_some_and(|added| added <= 4.0 * budget.max(narrowest)) {
                 return Ok(());
             }
-            let mut places = self.system.places[self.members.clone()].to_vec();
+            let mut places = self.sweeper.system.places[self.members.clone()].to_vec();
             sort::by_number(&mut places, |&place| place);
             let solve = || {
                 self.rules.solve_exactly(self.first, &places, &|next| self.values.high(next), meter)
@@ -186,7 +185,8 @@ impl Level<'_> {
         let largest = found.iter().fold(0.0, |most, value| value.abs().max(most));
         let rounding = ROOM * self.error(largest + self.widest);
         for member in self.members.clone() {
-            let value = found[places.partition_point(|&own| own < self.system.places[member])];
+            let value =
+                found[places.partition_point(|&own| own < self.sweeper.system.places[member])];
             let room = rounding + 4.0 * exact::error(value);
             self.set(End::High, member, value + room);
             self.set(End::Low, member, value - room - self.widest);

@@ -24,7 +24,7 @@ mod verify;
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Debug};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use num_traits::FromPrimitive;
 
@@ -40,7 +40,7 @@ pub use values::TablebaseValues;
 use super::board::{Menu, changed_rules};
 use crate::answer::{Advice, Interval, Verdict};
 use crate::base::error::Error;
-use crate::base::limits::{Held, Limits, Meter};
+use crate::base::limits::{Held, Limits, Meter, lock};
 use crate::engine::graph::Chooser;
 use crate::game::{Game, Step, in_message, same_game};
 use crate::math::number::Fraction;
@@ -226,7 +226,7 @@ impl<G: Game> Tablebase<G> {
         end: End,
     ) -> Result<Option<usize>, Error> {
         let level = &self.positions.shape.span_of(position).numbers;
-        let mut known = self.subarenas.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.subarenas);
         if !known.contains_key(&(level.start, end)) {
             let (meter, mut memory) = self.meter()?;
             let bytes: u64 = known.values().map(|subarena| subarena.bytes).sum();

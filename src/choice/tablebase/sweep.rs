@@ -146,7 +146,7 @@ impl<'a> Sweeper<'a> {
         for _ in 0..=whole.lag {
             scratch.push((
                 Scratch::new(system.program, &mut memory)?,
-                memory.filled(whole.size, 0.0)?,
+                memory.filled(whole.size.min(count), 0.0)?,
             ));
         }
         Ok(Self { system, values, ring, scratch: scratch.into(), _memory: memory })

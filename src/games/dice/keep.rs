@@ -221,6 +221,7 @@ impl Highest<'_> {
         let (meter, mut memory, steps) = (self.meter, self.meter.memory(), self.die.differences());
         let steps: Vec<_> = steps.terms().collect();
         // For the steps from each one on, their powers so far.
+        // `BTreeMap::from` would compile a sort.
         let mut one = BTreeMap::new();
         one.insert(0, IBig::ONE);
         let mut powers = vec![vec![one]; steps.len() + 1];
