@@ -3,11 +3,9 @@
 use std::fmt::{self, Display};
 use std::hash::{Hash, Hasher};
 
-use dashu_int::UBig;
 use num_traits::{One, Signed, Zero};
 
-use crate::math::number::cost::Integer;
-use crate::math::number::{Fraction, table_percent};
+use crate::math::number::{Fraction, Int, table_percent};
 
 /// An exact value has every digit, and a stored one may claim any number of them.
 const MOST_EXACT_PLACES: usize = 1_000_000;
@@ -62,7 +60,7 @@ impl Interval {
         let (width, digits) = (&self.high - &self.low, self.digits as usize);
         width.is_zero()
             || (digits <= self.most_places()
-                && width.magnitude() * UBig::from(10u8).pow(digits) <= *width.denom())
+                && width.magnitude() * Int::power_of_ten(digits) <= *width.denom())
     }
 
     pub(crate) fn exactly(value: Fraction, digits: u32) -> Self {
@@ -125,7 +123,7 @@ impl Interval {
         if width.is_zero() {
             return MOST_EXACT_PLACES;
         }
-        (width.denom() / width.magnitude().max(UBig::ONE)).bits() * 30_103 / 100_000 + 1
+        (width.denom() / width.magnitude().max(Int::ONE)).bits() * 30_103 / 100_000 + 1
     }
 }
 

@@ -1,13 +1,10 @@
 //! From integers that are off by a known error, to intervals in decimals.
 
-use dashu_int::ops::DivEuclid;
-use dashu_int::{IBig, UBig};
-
 use super::Interval;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
-use crate::math::number::cost::{self, Integer, words};
 use crate::math::number::{Fraction, reduce, times};
+use crate::math::number::{Int, cost};
 
 /// Intervals are this many digits narrower than was asked, so that the last digit can be rounded.
 const SPARE_DIGITS: usize = 3;
@@ -16,7 +13,7 @@ const SPARE_DIGITS: usize = 3;
 pub(crate) struct Precision {
     digits: u32,
     /// `10^(digits + SPARE_DIGITS)`, the denominator of the intervals' ends.
-    power: UBig,
+    power: Int,
     pub(crate) bits: usize,
     error: u64,
 }
@@ -43,30 +40,30 @@ impl Precision {
             .and_then(|_| meter.foresee(cost::euclid(length).saturating_mul(2 * answers as u64)));
         fits.map_err(|error| error.advising(advice))?;
         meter.spend(cost::product(length, length))?;
-        let power = UBig::from(10u8).pow(digits as usize + SPARE_DIGITS);
-        Ok(Self { digits, bits: power.bits() + UBig::from(error).bits(), power, error })
+        let power = Int::power_of_ten(digits as usize + SPARE_DIGITS);
+        Ok(Self { digits, bits: power.bits() + Int::from(error).bits(), power, error })
     }
 
     /// The number 1 at this scale.
-    pub(crate) fn unit(&self) -> IBig {
-        IBig::ONE << self.bits
+    pub(crate) fn unit(&self) -> Int {
+        Int::ONE << self.bits
     }
 
     /// What a value of 1 is worth, so that pays over this scale come out precisely enough.
-    pub(crate) fn unit_over(&self, scale: &UBig) -> IBig {
-        IBig::ONE << (self.bits + 1).saturating_sub(scale.bits())
+    pub(crate) fn unit_over(&self, scale: &Int) -> Int {
+        Int::ONE << (self.bits + 1).saturating_sub(scale.bits())
     }
 
     /// The interval around `middle / unit`, rounded outward to decimals.
     pub(crate) fn interval(
         &self,
-        middle: &IBig,
-        unit: &IBig,
+        middle: &Int,
+        unit: &Int,
         meter: &Meter,
     ) -> Result<Interval, Error> {
         let end = |sign: i8| {
             let scaled = times(middle * sign - self.error, &self.power, meter)?;
-            meter.spend(cost::quotient(words(&scaled), words(unit)))?;
+            meter.spend(cost::quotient(scaled.words(), unit.words()))?;
             reduce(scaled.div_euclid(unit) * sign, &self.power, meter)
         };
         Ok(Interval::new(end(1)?, end(-1)?, self.digits))
@@ -75,12 +72,12 @@ impl Precision {
     /// Intervals for chances that sum to 1, of which just the `possible` ones are positive.
     pub(crate) fn chances(
         &self,
-        middles: &[IBig],
+        middles: &[Int],
         possible: &[bool],
         meter: &Meter,
     ) -> Result<Vec<Interval>, Error> {
         let is_sure = possible.iter().filter(|&&possible| possible).count() == 1;
-        let interval = |(middle, &possible): (&IBig, &bool)| {
+        let interval = |(middle, &possible): (&Int, &bool)| {
             if is_sure || !possible {
                 return Ok(Interval::exactly(u8::from(possible).into(), self.digits));
             }

@@ -114,7 +114,7 @@ impl Estimate {
     /// The count over the number of plays.
     #[must_use]
     pub fn share(&self) -> Fraction {
-        Fraction::from_parts(self.count, self.plays.into())
+        Fraction::from_parts(self.count.into(), self.plays.into())
     }
 
     /// Wilson's 95% confidence interval for the true chance.

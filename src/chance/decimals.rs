@@ -2,8 +2,6 @@
 
 use std::fmt::Debug;
 
-use dashu_int::IBig;
-
 use super::chain::Chain;
 use crate::answer::{Bounds, Interval, Shares};
 use crate::base::error::Error;
@@ -11,7 +9,7 @@ use crate::base::text;
 use crate::chance::analysis;
 use crate::engine::graph::{Pays, START, StateId};
 use crate::game::Game;
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 
 impl<G: Game> Chain<G> {
     /// Who wins, as intervals no wider than `10^-digits` that are proved to hold the true chances.
@@ -64,7 +62,7 @@ impl<G: Game> Chain<G> {
     ///
     /// As for [`odds_bounds`](Self::odds_bounds).
     pub fn length_bounds(&self, digits: u32) -> Result<Option<Interval>, Error> {
-        self.ask(|problem| analysis::mean_bounds(problem, &Pays::flat(IBig::ONE), digits))
+        self.ask(|problem| analysis::mean_bounds(problem, &Pays::flat(Int::ONE), digits))
     }
 
     /// The shares of [`long_run`](Self::long_run), in proved decimals.

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use dashu_int::UBig;
-use dashu_int::ops::BitTest;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -12,7 +10,7 @@ use crate::base::error::Error;
 use crate::base::limits::{Meter, Stage};
 use crate::engine::explore::outcome_bytes;
 use crate::game::{self, Game, Kind, invalid_step};
-use crate::math::number::cost;
+use crate::math::number::Int;
 
 pub(crate) fn simulate<G: Game>(
     game: &G,
@@ -69,7 +67,7 @@ impl Player<'_> {
                     return Ok(Play::CutOff);
                 }
                 // It draws as any other step does, so that a seed always gives the same plays.
-                Kind::Sure(only) => only[self.pick([UBig::ONE].into_iter())?].1.clone(),
+                Kind::Sure(only) => only[self.pick([Int::ONE].into_iter())?].1.clone(),
                 Kind::Chance(branches) => {
                     let place = self.pick(branches.iter().map(|&(weight, _)| weight.into()))?;
                     branches.swap_remove(place).1
@@ -92,12 +90,12 @@ impl Player<'_> {
     /// Draws a ticket, and finds who holds it when each branch holds as many as its weight.
     fn pick(
         &mut self,
-        weights: impl ExactSizeIterator<Item = UBig> + Clone,
+        weights: impl ExactSizeIterator<Item = Int> + Clone,
     ) -> Result<usize, Error> {
-        let total = weights.clone().sum();
-        self.meter.spend(weights.len() as u64 * 8 * cost::words(&total))?;
-        let (ticket, mut sold) = (self.below(&total), UBig::ZERO);
-        let before_the_holder = |weight: &UBig| {
+        let total: Int = weights.clone().sum();
+        self.meter.spend(weights.len() as u64 * 8 * total.words())?;
+        let (ticket, mut sold) = (self.below(&total), Int::ZERO);
+        let before_the_holder = |weight: &Int| {
             sold += weight;
             sold <= ticket
         };
@@ -105,14 +103,14 @@ impl Player<'_> {
     }
 
     /// Draws just enough bits and tries again if they are too much, so that there is no bias.
-    fn below(&mut self, total: &UBig) -> UBig {
-        let bits = (total - 1u8).bit_len();
+    fn below(&mut self, total: &Int) -> Int {
+        let bits = (total - 1u8).bits();
         loop {
-            let mut ticket = UBig::from(self.random.next_u64());
+            let mut ticket = Int::from(self.random.next_u64());
             for _ in 1..bits.div_ceil(64) {
-                ticket = ticket << 64 | self.random.next_u64();
+                ticket = (ticket << 64) + self.random.next_u64();
             }
-            ticket.clear_high_bits(bits);
+            ticket = ticket.low_bits(bits);
             if ticket < *total {
                 return ticket;
             }

@@ -1,7 +1,5 @@
 //! An explored game without its states: enough to answer every question about numbers.
 
-use dashu_int::IBig;
-
 use crate::answer::{Labels, Length, Odds, Shares, Total};
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter};
@@ -11,7 +9,7 @@ use crate::engine::explore::{Admits, Explored, Region, States, explore};
 use crate::engine::graph::{Decomposition, Graph, Pays, START};
 use crate::engine::passes::Problem;
 use crate::game::{self, Game};
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Skeleton<O> {
@@ -101,6 +99,6 @@ impl<O: Clone> Skeleton<O> {
     }
 
     pub(super) fn length(&self, meter: &Meter) -> Result<Length<O>, Error> {
-        self.total(&Pays::flat(IBig::ONE), meter).map(Length::of).map_err(naming("length_bounds"))
+        self.total(&Pays::flat(Int::ONE), meter).map(Length::of).map_err(naming("length_bounds"))
     }
 }

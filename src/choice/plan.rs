@@ -3,8 +3,6 @@
 
 use std::sync::Arc;
 
-use dashu_int::{IBig, UBig};
-
 use super::decide::{self, BestPlay, FIRST_DIGITS, Objective, Rewards};
 use super::exact_values::ExactValues;
 use crate::answer::{Interval, Precision, Verdict};
@@ -12,7 +10,7 @@ use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::{Held, Limits, Meter};
 use crate::engine::graph::{Chooser, Ending, OptionId, Options, Pays, StateId};
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 
 /// An arena's numbers, and the limits of its questions.
 #[derive(Clone)]
@@ -21,7 +19,7 @@ pub(super) struct Numbers {
     options: Arc<Options>,
     /// As they are played for: the same, or discounted with a factor that has this denominator.
     played: Arc<Options>,
-    denominator: UBig,
+    denominator: Int,
     limits: Limits,
     /// The memory of the explored game, and of the discounted options.
     bytes: [u64; 2],
@@ -38,7 +36,7 @@ pub(super) enum Goal<'a> {
 impl Numbers {
     pub(super) fn new(options: &Arc<Options>, limits: &Limits, bytes: u64) -> Self {
         let (options, played) = (Arc::clone(options), Arc::clone(options));
-        Self { options, played, denominator: UBig::ONE, limits: limits.clone(), bytes: [bytes, 0] }
+        Self { options, played, denominator: Int::ONE, limits: limits.clone(), bytes: [bytes, 0] }
     }
 
     pub(super) fn discounted(&self, factor: &Fraction) -> Result<Self, Error> {
@@ -66,15 +64,15 @@ impl Numbers {
     }
 
     fn rewards(&self, goal: Goal<'_>, memory: &mut Held, meter: &Meter) -> Result<Rewards, Error> {
-        type Gain<'a> = &'a dyn Fn(&Pays, OptionId) -> IBig;
+        type Gain<'a> = &'a dyn Fn(&Pays, OptionId) -> Int;
         let (rows, played, mut scratch) = (&self.options.rows, &self.played.rows, meter.memory());
         let score: Gain<'_> = &|scores, option| match rows.ending(option) {
             Some(Ending::Outcome(outcome)) => scores.amount(outcome.index()).clone(),
-            Some(Ending::Draw) | None => IBig::ZERO,
+            Some(Ending::Draw) | None => Int::ZERO,
         };
         let by_edge: Gain<'_> = &|pays, option| pays.weighted_sum(rows, option) * &self.denominator;
         let by_option: Gain<'_> =
-            &|pays, option| pays.amount(option.index()) * played.total(option).max(IBig::ONE);
+            &|pays, option| pays.amount(option.index()) * played.total(option).max(Int::ONE);
         let (amounts, gain, must_end) = match goal {
             Goal::Scores(scores) => (scores, score, false),
             Goal::EdgePays(pays) => (pays, by_edge, true),
@@ -82,7 +80,7 @@ impl Numbers {
         };
         let pays = Pays::new(amounts, &mut scratch, meter)?;
         let gain = |option: OptionId| {
-            if option.index() < rows.rows() { gain(&pays, option) } else { IBig::ZERO }
+            if option.index() < rows.rows() { gain(&pays, option) } else { Int::ZERO }
         };
         Rewards::new(&self.played, &pays, must_end, &gain, memory, meter)
     }
@@ -149,7 +147,7 @@ impl Plan {
             "`Policy::value_bounds` and `Policy::advice` give proved decimals for far less".into()
         };
         Ok(amounts.map_err(|error| error.advising(advice))?
-            / Fraction::from_parts(self.rewards.scale.clone(), UBig::ONE))
+            / Fraction::whole(self.rewards.scale.clone()))
     }
 
     /// The values of these states, each in an interval.
@@ -180,7 +178,7 @@ impl Plan {
     pub(super) fn value_bounds(&self, state: StateId, digits: u32) -> Result<Interval, Error> {
         let ((meter, mut memory), Rewards { amounts, scale, must_end, .. }) =
             (self.meter()?, &self.rewards);
-        let score = |amount: &IBig| Fraction::from_parts(amount.clone(), scale.clone());
+        let score = |amount: &Int| Fraction::from_parts(amount.clone(), scale.clone());
         let rough = self.enclose(&[state], digits.min(FIRST_DIGITS), &meter)?.remove(0);
         let next = amounts.get(amounts.partition_point(|amount| score(amount) < *rough.low()));
         let mut range = None;

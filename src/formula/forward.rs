@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use dashu_int::{IBig, UBig};
-
 use super::arrivals::{Arrivals, Destination};
 use super::quotient::{Formula, Setting};
 use super::steps::{Question, Steps, live_blocks};
@@ -16,7 +14,7 @@ use crate::engine::explore::Symbols;
 use crate::engine::graph::{START, StateId};
 use crate::engine::passes::Problem;
 use crate::math::linear::{Exit, Member, Outflow, SymbolicRow, solve_symbolic};
-use crate::math::number::ZERO;
+use crate::math::number::{Int, ZERO};
 use crate::math::polynomial::Whole;
 
 /// A loop of up to this many states is solved once for each way in, so that its work does not
@@ -129,7 +127,7 @@ impl SymbolicPass<'_> {
             for (&destination, &exit) in &exits {
                 let mut numerator = std::mem::take(&mut numerators[exit]);
                 let shift = numerator.take_power() as i64;
-                let share = common.times(&Term::new(numerator, UBig::ONE, shift), meter)?;
+                let share = common.times(&Term::new(numerator, Int::ONE, shift), meter)?;
                 self.arrivals.add_share(destination, share, &self.factors)?;
             }
         }
@@ -160,12 +158,12 @@ impl SymbolicPass<'_> {
         for repeats in destinations.chunk_by(|a, b| a == b) {
             let (destination, mut entry) = (repeats[0], Whole::default());
             for chance in chances.by_ref().take(repeats.len()) {
-                entry.add(&chance.numerator, &IBig::ONE, 0, meter)?;
+                entry.add(&chance.numerator, &Int::ONE, 0, meter)?;
             }
             memory.add(entry.bytes() + bytes_of::<(Member, Whole)>(4))?;
             match block.binary_search_by_key(&destination, |member| member.index()) {
                 Ok(_) if destination == state.index() => {
-                    row.diagonal.add(&entry, &IBig::NEG_ONE, 0, meter)?;
+                    row.diagonal.add(&entry, &Int::NEG_ONE, 0, meter)?;
                 }
                 Ok(member) => row.inner.push((Member::new(member), entry)),
                 Err(_) => {

@@ -6,15 +6,13 @@ use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, UBig};
 use num_traits::CheckedDiv;
 
 use crate::answer::Interval;
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter, Stage};
 use crate::base::text;
-use crate::math::number::{Fraction, ZERO, cost, reduce, times};
+use crate::math::number::{Fraction, Int, ZERO, cost, reduce, times};
 use crate::math::polynomial::{Notation, Polynomial, Style, TOO_LONG, Whole, cancel, roots};
 
 /// The bits beyond those of its digits that a crossing gets, so that it is seldom unclear how it rounds.
@@ -86,8 +84,8 @@ impl Formula {
         let meter = &Meter::new(&Limits::default());
         let (mut above, above_scale) = numerator.metered_whole(meter)?;
         let (mut below, below_scale) = denominator.metered_whole(meter)?;
-        above.scale(below_scale.as_ibig(), meter)?;
-        below.scale(above_scale.as_ibig(), meter)?;
+        above.scale(&below_scale, meter)?;
+        below.scale(&above_scale, meter)?;
         Self::reduced([above, below], &Setting::new('p', meter), meter)
     }
 
@@ -100,17 +98,16 @@ impl Formula {
         if above.is_empty() {
             return Ok(Self::constant(&ZERO, setting));
         }
-        let (top, (sign, bottom)) =
-            (above.take_content(meter)?, below.take_content(meter)?.into_parts());
-        let ratio = reduce(top * sign, &bottom, meter)?;
+        let (top, bottom) = (above.take_content(meter)?, below.take_content(meter)?);
+        let ratio = reduce(top * bottom.sign(), &bottom.abs(), meter)?;
         [above, below] = cancel([above, below], meter)?;
         above.scale(ratio.signed_numerator(), meter)?;
-        below.scale(ratio.denom().as_ibig(), meter)?;
+        below.scale(ratio.denom(), meter)?;
         Ok(Self::of([above, below], setting))
     }
 
     pub(super) fn constant(value: &Fraction, setting: &Setting) -> Self {
-        let parts = [value.signed_numerator(), value.denom().as_ibig()];
+        let parts = [value.signed_numerator(), value.denom()];
         Self::of(parts.map(|part| Whole::constant(part.clone())), setting)
     }
 
@@ -155,7 +152,7 @@ impl Formula {
     pub(super) fn metered_derivative(&self, meter: &Meter) -> Result<Self, Error> {
         let (_stage, [above, below]) = (meter.enter(Stage::Reducing, None)?, self.wholes());
         let mut slope = above.derivative().times(&below, meter)?;
-        slope.add(&above.times(&below.derivative(), meter)?, &IBig::NEG_ONE, 0, meter)?;
+        slope.add(&above.times(&below.derivative(), meter)?, &Int::NEG_ONE, 0, meter)?;
         Self::reduced([slope, below.times(&below, meter)?], &self.setting, meter)
     }
 
@@ -177,24 +174,23 @@ impl Formula {
         // The recurrence runs in integers, over the least common denominator of the terms so far.
         // `recent` has the last numerators, each with the factor by which it made that grow, and
         // each of the `lags` keeps its coefficient multiplied by all the growth since its term.
-        let (first, mut common) = ((&below[0]).unsigned_abs(), UBig::ONE);
+        let (first, mut common) = (below[0].abs(), Int::ONE);
         let mut recent = VecDeque::<Fraction>::new();
         let mut lags: Vec<_> =
             below[1..].iter().cloned().enumerate().filter(|(_, by)| !by.is_zero()).collect();
         for power in 0..terms {
-            let mut sum = times(above.get(power).unwrap_or(&IBig::ZERO), &common, meter)?;
+            let mut sum = times(above.get(power).unwrap_or(&Int::ZERO), &common, meter)?;
             for (earlier, by) in lags.iter().map_while(|(lag, by)| Some((recent.get(*lag)?, by))) {
                 sum -= times(earlier.signed_numerator(), by, meter)?;
             }
             let step = reduce(sum, &first, meter)?;
             common = times(common, step.denom(), meter)?;
-            meter.spend(4 * cost::quotient(cost::words(&common), cost::words(&first)))?;
-            let next =
-                Fraction::from_smooth_parts(step.signed_numerator().clone(), &common, &first);
+            meter.spend(4 * cost::quotient(common.words(), first.words()))?;
+            let next = Fraction::from_smooth_parts(step.signed_numerator(), &common, &first);
             recent.push_front(step);
             for (lag, by) in &mut lags {
                 *by = times(&*by, recent[0].denom(), meter)?;
-                *by /= recent.get(*lag).map_or(&UBig::ONE, Fraction::denom);
+                *by /= recent.get(*lag).map_or(&Int::ONE, Fraction::denom);
             }
             recent.truncate(below.degree());
             memory.add(next.bytes())?;
@@ -215,7 +211,7 @@ impl Formula {
     pub fn crossings(&self, level: &Fraction, digits: u32) -> Result<Vec<Interval>, Error> {
         let (meter, [mut gap, below]) = (&self.meter(), self.wholes());
         let _stage = meter.enter(Stage::Enclosing, None)?;
-        gap.scale(level.denom().as_ibig(), meter)?;
+        gap.scale(level.denom(), meter)?;
         gap.add(&below, &-level.signed_numerator(), 0, meter)?;
         if gap.is_empty() {
             return Err(Error::question(format!(

@@ -94,7 +94,7 @@ impl<'a> Steps<'a> {
             return branches.try_for_each(|(&target, chance)| visit(target, chance));
         }
         let shift = i64::from(self.question == Question::Lengths);
-        let mut chance = Term::new(Whole::default(), graph.total(state).into_parts().1, shift);
+        let mut chance = Term::new(Whole::default(), graph.total(state), shift);
         graph.weighted(state).try_for_each(|(target, weight)| {
             chance.numerator = Whole::constant(weight.to_big());
             visit(target, &chance)

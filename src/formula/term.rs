@@ -1,7 +1,6 @@
 //! Quotients of polynomials that keep their factors apart, so that multiplying costs next to nothing
 //! and adding needs no gcd.
 
-use dashu_int::{IBig, UBig};
 use smallvec::SmallVec;
 
 use crate::base::error::Error;
@@ -9,7 +8,7 @@ use crate::base::index::{Id, id_type};
 use crate::base::limits::{Held, Meter, bytes_of};
 use crate::base::sort;
 use crate::engine::explore::{Key, States};
-use crate::math::number::{cost, metered_lcm, times};
+use crate::math::number::{Int, cost, metered_lcm, times};
 use crate::math::polynomial::Whole;
 
 id_type!(FactorId);
@@ -21,26 +20,26 @@ type Powers = SmallVec<[(FactorId, i64); 1]>;
 #[derive(Clone, Debug)]
 pub(super) struct Term {
     pub(super) numerator: Whole,
-    denominator: UBig,
+    denominator: Int,
     shift: i64,
     powers: Powers,
 }
 
 impl Term {
     #[inline]
-    pub(super) fn new(numerator: Whole, denominator: UBig, shift: i64) -> Self {
+    pub(super) fn new(numerator: Whole, denominator: Int, shift: i64) -> Self {
         Self { numerator, denominator, shift, powers: Powers::new() }
     }
 
     pub(super) fn one() -> Self {
-        Self::new(Whole::constant(1), UBig::ONE, 0)
+        Self::new(Whole::constant(1), Int::ONE, 0)
     }
 
     #[inline]
     pub(super) fn bytes(&self) -> u64 {
         bytes_of::<Self>(2)
             + self.numerator.bytes()
-            + cost::bytes_of_number(&self.denominator)
+            + self.denominator.bytes()
             + bytes_of::<(FactorId, i64)>(self.powers.len())
     }
 
@@ -103,7 +102,7 @@ impl<'m> Factors<'m> {
     }
 
     /// `whole / denominator`, with a polynomial other than 0 as a factor.
-    pub(super) fn term(&mut self, mut whole: Whole, denominator: UBig) -> Result<Term, Error> {
+    pub(super) fn term(&mut self, mut whole: Whole, denominator: Int) -> Result<Term, Error> {
         let shift = whole.take_power() as i64;
         let content = whole.take_content(self.meter)?;
         let mut term = Term::new(Whole::constant(content), denominator, shift);
@@ -117,30 +116,24 @@ impl<'m> Factors<'m> {
 
     /// One over a polynomial other than 0.
     pub(super) fn inverse(&mut self, whole: Whole) -> Result<Term, Error> {
-        let Term { numerator, shift, mut powers, .. } = self.term(whole, UBig::ONE)?;
-        let (sign, denominator) = numerator.into_iter().sum::<IBig>().into_parts();
+        let Term { numerator, shift, mut powers, .. } = self.term(whole, Int::ONE)?;
+        let content = &numerator[0];
         powers.iter_mut().for_each(|(_, exponent)| *exponent = -*exponent);
-        Ok(Term {
-            numerator: Whole::constant(sign * IBig::ONE),
-            denominator,
-            shift: -shift,
-            powers,
-        })
+        Ok(Term { powers, ..Term::new(Whole::constant(content.sign()), content.abs(), -shift) })
     }
 
     /// Rewrites a term over a multiple of its denominator.
-    fn rescale(&self, term: &mut Term, denominator: &UBig) -> Result<(), Error> {
+    fn rescale(&self, term: &mut Term, denominator: &Int) -> Result<(), Error> {
         if term.denominator != *denominator {
-            self.meter
-                .spend(cost::quotient(cost::words(denominator), cost::words(&term.denominator)))?;
-            term.numerator.scale(&(denominator / &term.denominator).into(), self.meter)?;
+            self.meter.spend(cost::quotient(denominator.words(), term.denominator.words()))?;
+            term.numerator.scale(&(denominator / &term.denominator), self.meter)?;
             term.denominator.clone_from(denominator);
         }
         Ok(())
     }
 
     /// The same, and with powers no higher than its own.
-    fn rewrite(&self, term: &mut Term, powers: &Powers, denominator: &UBig) -> Result<(), Error> {
+    fn rewrite(&self, term: &mut Term, powers: &Powers, denominator: &Int) -> Result<(), Error> {
         self.rescale(term, denominator)?;
         if term.powers != *powers {
             for (factor, exponent) in merged(&term.powers, powers, |own, kept| own - kept) {
@@ -189,12 +182,7 @@ impl<'m> Factors<'m> {
         if more.shift < sum.shift {
             std::mem::swap(sum, more);
         }
-        sum.numerator.add(
-            &more.numerator,
-            &IBig::ONE,
-            (more.shift - sum.shift) as usize,
-            self.meter,
-        )
+        sum.numerator.add(&more.numerator, &Int::ONE, (more.shift - sum.shift) as usize, self.meter)
     }
 
     /// Adds up the terms that have the same powers, and sorts them with the highest powers first.
@@ -203,7 +191,7 @@ impl<'m> Factors<'m> {
         // A long sum is scaled once, and not again for each term that brings a new denominator.
         for alike in terms.chunk_by_mut(|a, b| a.powers == b.powers).filter(|alike| alike.len() > 2)
         {
-            let common = alike.iter().rev().try_fold(UBig::ONE, |common, term| {
+            let common = alike.iter().rev().try_fold(Int::ONE, |common, term| {
                 metered_lcm(&common, &term.denominator, self.meter)
             })?;
             self.rescale(&mut alike[0], &common)?;

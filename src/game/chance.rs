@@ -2,14 +2,13 @@
 
 use std::hash::Hash;
 
-use dashu_int::UBig;
 use smallvec::SmallVec;
 
 use super::heap::heap_bytes;
 use super::step::{FEW, Kind, Step};
 use super::weights::{MAX_BYTES, WordWeights, float_weights, integer_weights};
 use crate::base::limits::bytes_of;
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 use crate::math::polynomial::{Polynomial, TOO_LONG};
 
 // A call would force the step into memory. But a debug build adds up the frames that it inlines,
@@ -139,7 +138,7 @@ impl<S: Hash, O> Step<S, O> {
 
     /// [`weighted`](Self::weighted), for weights of any size.
     #[inline]
-    pub(crate) fn big_weighted(branches: impl IntoIterator<Item = (UBig, S)>) -> Self {
+    pub(crate) fn big_weighted(branches: impl IntoIterator<Item = (Int, S)>) -> Self {
         let possible = branches.into_iter().filter(|(weight, _)| !weight.is_zero());
         let branches: SmallVec<[_; 4]> = possible.collect();
         if branches.iter().any(|(weight, _)| u64::try_from(weight).is_err()) {

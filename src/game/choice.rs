@@ -9,7 +9,7 @@ use super::step::{FEW, Kind, Step};
 use super::weights::MAX_BYTES;
 use crate::base::error::Error;
 use crate::base::limits::bytes_of;
-use crate::math::number::cost;
+use crate::math::number::Int;
 
 impl<S: Hash, O> Step<S, O> {
     /// A player takes one of these steps, which are numbered from 0. Such a game is solved through
@@ -64,7 +64,7 @@ impl<S: Hash, O> Step<S, O> {
     /// The memory of an option.
     fn bytes(&self) -> u64 {
         let branches = match &self.kind {
-            Kind::LongChance(branches) => branches_bytes(branches, cost::bytes_of_number),
+            Kind::LongChance(branches) => branches_bytes(branches, Int::bytes),
             other => other.short_branches().map_or(0, |branches| branches_bytes(branches, |_| 0)),
         };
         let name = self.name.as_ref().map_or(0, |name| name.len() as u64);

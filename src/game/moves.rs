@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use dashu_int::UBig;
-
 use super::chooser::Chooser;
 use super::pay::Pay;
 use super::step::{Kind, Step};
+use crate::math::number::Int;
 use crate::math::number::float::Scaled;
 
 /// A game's turn, apart from the positions. It serves one thread.
@@ -155,9 +154,9 @@ impl<S, O: Clone> Moves<S, O> {
                 }
             }
             Kind::LongChance(branches) => {
-                let total: UBig = branches.iter().map(|(weight, _)| weight).sum();
+                let total: Int = branches.iter().map(|(weight, _)| weight).sum();
                 for (weight, next) in branches {
-                    let chance = Scaled::from(weight.as_ibig()).over(total.as_ibig()).to_f64();
+                    let chance = Scaled::from(weight).over(&total).to_f64();
                     self.targets.push((Target::Position(state(next)), chance));
                 }
             }

@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::fmt::{self, Debug, Display};
 
-use dashu_int::UBig;
 use smallvec::SmallVec;
 
 use super::pay::Pay;
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 use crate::math::polynomial::Polynomial;
 
 /// The branches that a step holds without allocating.
@@ -37,7 +36,7 @@ pub(crate) enum Kind<S, O> {
     /// One branch or more, all of positive weight.
     Chance(SmallVec<[(u64, S); FEW]>),
     /// The same, with some weight that does not fit a word.
-    LongChance(Vec<(UBig, S)>),
+    LongChance(Vec<(Int, S)>),
     /// Chances that depend on p. None is 0, but their sum has not been checked.
     Symbolic(Vec<(Polynomial, S)>),
     /// Two options or more. None is a choice or a failure, and one at least is legal.

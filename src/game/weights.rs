@@ -1,12 +1,10 @@
 //! From chances to whole weights.
 
-use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, UBig};
 use num_traits::{Signed, Zero};
 
 use crate::base::limits::{Limits, Meter};
 use crate::base::text;
-use crate::math::number::{Fraction, gcd_u64, over_common_denominator};
+use crate::math::number::{Fraction, Int, gcd_u64, over_common_denominator};
 
 /// The most memory that one step's branches may take.
 pub(super) const MAX_BYTES: u64 = 32 << 20;
@@ -56,12 +54,12 @@ impl WordWeights {
     }
 
     pub(super) fn chance(self, weight: u64) -> Fraction {
-        Fraction::from_parts(weight, self.total.into())
+        Fraction::from_parts(weight.into(), self.total.into())
     }
 }
 
 /// The smallest integers in the proportions of these chances, or why they are not a distribution.
-pub(crate) fn integer_weights(chances: &[Fraction]) -> Result<Vec<UBig>, String> {
+pub(crate) fn integer_weights(chances: &[Fraction]) -> Result<Vec<Int>, String> {
     let (weights, sum) = weights_and_sum(chances)?;
     let advice = match sum.complement().abs() {
         miss if miss.is_zero() => return Ok(weights),
@@ -74,14 +72,14 @@ pub(crate) fn integer_weights(chances: &[Fraction]) -> Result<Vec<UBig>, String>
 }
 
 /// As [`integer_weights`], for the shortest decimals that print as these floats.
-pub(super) fn float_weights(chances: &[f64]) -> Result<Vec<UBig>, String> {
+pub(super) fn float_weights(chances: &[f64]) -> Result<Vec<Int>, String> {
     let decimal = |chance: &f64| {
         // `Display` never uses an exponent, and never groups digits.
         let text = chance.to_string();
         let (whole, places) = text.split_once('.').unwrap_or((&text, ""));
-        let digits: IBig =
-            (whole.to_owned() + places).parse().map_err(|_| format!("a chance is {chance}"))?;
-        Ok(Fraction::from_parts(digits, UBig::from(10u8).pow(places.len())))
+        let digits = Int::parse(&(whole.to_owned() + places), 10)
+            .ok_or_else(|| format!("a chance is {chance}"))?;
+        Ok(Fraction::from_parts(digits, Int::power_of_ten(places.len())))
     };
     let (weights, sum) =
         weights_and_sum(&chances.iter().map(decimal).collect::<Result<Vec<_>, String>>()?)?;
@@ -94,7 +92,7 @@ pub(super) fn float_weights(chances: &[f64]) -> Result<Vec<UBig>, String> {
     Ok(weights)
 }
 
-fn weights_and_sum(chances: &[Fraction]) -> Result<(Vec<UBig>, Fraction), String> {
+fn weights_and_sum(chances: &[Fraction]) -> Result<(Vec<Int>, Fraction), String> {
     if let Some(chance) = chances.iter().find(|chance| chance.is_negative()) {
         return Err(format!("a chance is negative: {}", text::excerpt(&chance.to_string())));
     }
@@ -102,6 +100,6 @@ fn weights_and_sum(chances: &[Fraction]) -> Result<(Vec<UBig>, Fraction), String
     let meter = Meter::new(&Limits { memory: 2 * MAX_BYTES, ..Limits::default() });
     let (weights, total) = over_common_denominator(chances, &mut meter.memory(), &meter)
         .map_err(|_| "the chances take more than 32 MB over their common denominator")?;
-    let sum = Fraction::from_parts(weights.iter().sum::<IBig>(), total);
-    Ok((weights.into_iter().map(UnsignedAbs::unsigned_abs).collect(), sum))
+    let sum = Fraction::from_parts(weights.iter().sum::<Int>(), total);
+    Ok((weights, sum))
 }

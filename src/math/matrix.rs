@@ -3,12 +3,10 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use dashu_int::IBig;
-
 use crate::base::error::Error;
 use crate::base::index::{Id, MAX_IDS};
 use crate::base::limits::Held;
-use crate::math::number::{Weight, cost, dot};
+use crate::math::number::{Int, Weight, cost, dot};
 
 /// A stored weight from here up is this much plus an index into the long weights.
 const LONG: i32 = MAX_IDS as i32;
@@ -24,7 +22,7 @@ pub(crate) struct Edge<C> {
 pub(crate) struct Matrix<R, C> {
     starts: Vec<u32>,
     edges: Vec<Edge<C>>,
-    long: Vec<IBig>,
+    long: Vec<Int>,
     rows: PhantomData<R>,
 }
 
@@ -101,12 +99,12 @@ impl<R: Id, C: Id> Matrix<R, C> {
 
     /// The words of all the weights together.
     pub(crate) fn words(&self) -> u64 {
-        self.edges.len() as u64 + self.long.iter().map(cost::words).sum::<u64>()
+        self.edges.len() as u64 + self.long.iter().map(Int::words).sum::<u64>()
     }
 
     /// The sum of a row's weights, to the targets that `counts` admits.
     #[inline]
-    pub(crate) fn sum(&self, row: R, counts: impl Fn(C) -> bool) -> IBig {
+    pub(crate) fn sum(&self, row: R, counts: impl Fn(C) -> bool) -> Int {
         match self.short_sum(row, &counts) {
             Some(sum) => sum.into(),
             None => self
@@ -124,13 +122,18 @@ impl<R: Id, C: Id> Matrix<R, C> {
     }
 
     #[inline]
-    pub(crate) fn total(&self, row: R) -> IBig {
+    pub(crate) fn total(&self, row: R) -> Int {
         self.sum(row, |_| true)
+    }
+
+    /// The sum of the sizes of a row's weights.
+    pub(crate) fn norm(&self, row: R) -> Int {
+        self.weighted(row).map(|(_, weight)| weight.to_big().abs()).sum()
     }
 
     /// A row times a vector.
     #[inline]
-    pub(crate) fn dot(&self, row: R, vector: &[IBig]) -> IBig {
+    pub(crate) fn dot(&self, row: R, vector: &[Int]) -> Int {
         dot(self.weighted(row).map(|(column, weight)| (weight, &vector[column.index()])))
     }
 
@@ -217,13 +220,13 @@ impl<R: Id, C: Id> Matrix<R, C> {
             }
         }
         starts.pop();
-        memory.add(self.long.iter().map(cost::bytes_of_number).sum())?;
+        memory.add(self.long.iter().map(Int::bytes).sum())?;
         Ok(Matrix { starts, edges, long: self.long.clone(), rows: PhantomData })
     }
 }
 
 #[inline(never)]
-fn long_weight(all: &[IBig], stored: i32) -> Weight<'_> {
+fn long_weight(all: &[Int], stored: i32) -> Weight<'_> {
     (&all[(stored - LONG) as usize]).into()
 }
 

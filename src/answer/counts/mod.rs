@@ -8,14 +8,12 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fmt::Debug;
 
-use dashu_int::UBig;
-
 use super::{Odds, Shares};
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter, bytes_of};
 use crate::base::text;
-use crate::math::number::cost::{self, words};
 use crate::math::number::{Fraction, metered_gcd, metered_lcm, reduce_all, times};
+use crate::math::number::{Int, cost};
 
 /// The work of making an outcome, and finding its place among the others.
 const LOOKUP_WORK: u64 = 100;
@@ -25,27 +23,27 @@ const SMALL_PRIMES: u64 = 614_889_782_588_491_410;
 
 /// Each possible outcome, in rising order, with its number of ways.
 pub(crate) struct Counts<O> {
-    pub(crate) entries: Vec<(O, UBig)>,
+    pub(crate) entries: Vec<(O, Int)>,
     /// All the ways. They are more than those of the entries if some outcomes have been left out.
-    pub(crate) total: UBig,
+    pub(crate) total: Int,
     _memory: Held,
 }
 
 impl<O> Counts<O> {
-    pub(crate) fn new(entries: Vec<(O, UBig)>, total: UBig, meter: &Meter) -> Result<Self, Error> {
-        let bytes: u64 = entries.iter().map(|(_, ways)| cost::bytes_of_number(ways)).sum();
+    pub(crate) fn new(entries: Vec<(O, Int)>, total: Int, meter: &Meter) -> Result<Self, Error> {
+        let bytes: u64 = entries.iter().map(|(_, ways)| ways.bytes()).sum();
         meter.spend(bytes / 2)?;
         Ok(Self { _memory: meter.hold(bytes + bytes_of::<O>(entries.len()))?, entries, total })
     }
 
     /// Outcomes of which none has been left out.
-    pub(crate) fn of_all(entries: Vec<(O, UBig)>, meter: &Meter) -> Result<Self, Error> {
+    pub(crate) fn of_all(entries: Vec<(O, Int)>, meter: &Meter) -> Result<Self, Error> {
         let total = entries.iter().map(|(_, ways)| ways).sum();
         Self::new(entries, total, meter)
     }
 
     pub(crate) fn sure(outcome: O, meter: &Meter) -> Result<Self, Error> {
-        Self::new(vec![(outcome, UBig::ONE)], UBig::ONE, meter)
+        Self::new(vec![(outcome, Int::ONE)], Int::ONE, meter)
     }
 
     /// The memory that an outcome takes on its way into an answer, if counts have this many words.
@@ -86,7 +84,7 @@ impl<O> Counts<O> {
         meter: &Meter,
     ) -> Result<Counts<Q>, Error> {
         let pairs = (self.entries.len() as u64).saturating_mul(other.entries.len() as u64);
-        let each = cost::product(words(&self.total) / 2, words(&other.total) / 2) + LOOKUP_WORK;
+        let each = cost::product(self.total.words() / 2, other.total.words() / 2) + LOOKUP_WORK;
         meter.foresee(pairs.saturating_mul(each))?;
         let mut sum = Histogram::new(meter);
         for (first, ways) in &self.entries {
@@ -102,7 +100,7 @@ impl<O> Counts<O> {
         next: &mut dyn FnMut(&O) -> Result<Counts<P>, Error>,
         meter: &Meter,
     ) -> Result<Counts<P>, Error> {
-        let (mut sum, mut common) = (Histogram::new(meter), UBig::ONE);
+        let (mut sum, mut common) = (Histogram::new(meter), Int::ONE);
         for (outcome, ways) in &self.entries {
             let part = next(outcome)?;
             let factor = times(sum.widen(&mut common, &part.total)?, ways, meter)?;
@@ -114,7 +112,7 @@ impl<O> Counts<O> {
     }
 
     /// Divides out what all the ways have in common, which a power would multiply.
-    fn in_lowest_terms(&self, meter: &Meter) -> Result<(Vec<UBig>, UBig), Error> {
+    fn in_lowest_terms(&self, meter: &Meter) -> Result<(Vec<Int>, Int), Error> {
         let mut common = self.total.clone();
         for (_, ways) in &self.entries {
             if !common.is_one() {
@@ -131,7 +129,7 @@ impl<O> Counts<O> {
     {
         let Self { entries, total, _memory: held } = self;
         drop(held);
-        let each = Self::bytes_per_outcome(words(&total));
+        let each = Self::bytes_per_outcome(total.words());
         let _memory = meter.hold(each.saturating_mul(entries.len() as u64))?;
         let (outcomes, ways): (Vec<O>, _) = entries.into_iter().unzip();
         let labels = outcomes.iter().map(text::debug_words).collect();
@@ -140,26 +138,26 @@ impl<O> Counts<O> {
 }
 
 /// The totals of dice are products of small primes, and those cancel without a long gcd.
-fn chances(ways: Vec<UBig>, total: &UBig, meter: &Meter) -> Result<Vec<Fraction>, Error> {
+fn chances(ways: Vec<Int>, total: &Int, meter: &Meter) -> Result<Vec<Fraction>, Error> {
     let base = metered_gcd(total, &SMALL_PRIMES.into(), meter)?;
     let (mut rest, mut part) = (total.clone(), base.clone());
     while !part.is_one() {
         rest /= &part;
         part = metered_gcd(&rest, &part.sqr(), meter)?;
     }
-    if !rest.is_one() || words(total) == 1 {
+    if !rest.is_one() || total.words() == 1 {
         return reduce_all(ways, total, meter);
     }
-    let reduce = |ways: UBig| {
-        meter.spend(200 + cost::product(words(total), words(total)))?;
-        Ok(Fraction::from_smooth_parts(ways.into(), total, &base))
+    let reduce = |ways: Int| {
+        meter.spend(200 + cost::product(total.words(), total.words()))?;
+        Ok(Fraction::from_smooth_parts(&ways, total, &base))
     };
     ways.into_iter().map(reduce).collect()
 }
 
 /// Adds up the ways of outcomes that come in any order.
 pub(crate) struct Histogram<'m, O> {
-    ways: BTreeMap<O, UBig>,
+    ways: BTreeMap<O, Int>,
     room: Room,
     meter: &'m Meter,
 }
@@ -169,13 +167,13 @@ impl<'m, O: Ord + Debug> Histogram<'m, O> {
         Self { ways: BTreeMap::new(), room: Room::new(meter), meter }
     }
 
-    pub(crate) fn add(&mut self, outcome: O, ways: UBig) -> Result<(), Error> {
-        self.meter.spend(LOOKUP_WORK + words(&ways))?;
+    pub(crate) fn add(&mut self, outcome: O, ways: Int) -> Result<(), Error> {
+        self.meter.spend(LOOKUP_WORK + ways.words())?;
         match self.ways.entry(outcome) {
             Entry::Occupied(mut known) => *known.get_mut() += ways,
             Entry::Vacant(_) if ways.is_zero() => {}
             Entry::Vacant(place) => {
-                self.room.add(place.key(), cost::bytes_of_number(&ways))?;
+                self.room.add(place.key(), ways.bytes())?;
                 place.insert(ways);
             }
         }
@@ -183,10 +181,10 @@ impl<'m, O: Ord + Debug> Histogram<'m, O> {
     }
 
     /// Makes `common`, the denominator so far, a multiple of another, and tells which multiple.
-    pub(crate) fn widen(&mut self, common: &mut UBig, other: &UBig) -> Result<UBig, Error> {
+    pub(crate) fn widen(&mut self, common: &mut Int, other: &Int) -> Result<Int, Error> {
         let wider = metered_lcm(common, other, self.meter)?;
         if wider != *common {
-            let growth = cost::bytes_of_number(&wider) - cost::bytes_of_number(common);
+            let growth = wider.bytes() - common.bytes();
             self.room.memory.add(growth.saturating_mul(self.ways.len() as u64))?;
             let factor = &wider / &*common;
             for ways in self.ways.values_mut() {
@@ -194,10 +192,10 @@ impl<'m, O: Ord + Debug> Histogram<'m, O> {
             }
             *common = wider;
         }
-        self.meter.spend(cost::quotient(words(common), words(other))).map(|()| &*common / other)
+        self.meter.spend(cost::quotient(common.words(), other.words())).map(|()| &*common / other)
     }
 
-    pub(crate) fn over(self, total: UBig) -> Result<Counts<O>, Error> {
+    pub(crate) fn over(self, total: Int) -> Result<Counts<O>, Error> {
         drop(self.room);
         Counts::new(self.ways.into_iter().collect(), total, self.meter)
     }
@@ -222,6 +220,6 @@ impl Room {
         }
         self.keys += 1;
         // A tree's nodes may be half empty.
-        self.memory.add(bytes_of::<(K, UBig)>(2) + self.heap + value_bytes)
+        self.memory.add(bytes_of::<(K, Int)>(2) + self.heap + value_bytes)
     }
 }

@@ -6,21 +6,19 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fmt::Debug;
 
-use dashu_int::ops::BitTest;
-use dashu_int::{DoubleWord, UBig, Word};
-
 use super::{Counts, LOOKUP_WORK, Room};
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter, bytes_of};
-use crate::math::number::cost::{self, words};
 use crate::math::number::counting::{bits_of_power, power};
+use crate::math::number::int::{DoubleWord, Word};
 use crate::math::number::times;
+use crate::math::number::{Int, cost};
 
 /// A term of a binomial expansion costs about this many additions.
 const ADDITIONS_PER_TERM: u64 = 16;
 
 /// The ways to reach one state, for each number of dice that are left, in rising order of that.
-type Row = Vec<(u32, UBig)>;
+type Row = Vec<(u32, Int)>;
 
 /// The number of the state that follows a state, when so many dice show the face.
 type Transition<'t> = &'t mut dyn FnMut(usize, u32) -> Result<usize, Error>;
@@ -72,19 +70,19 @@ struct Pool<'m> {
     /// The lowest dice, which the fold does not see.
     hidden: u32,
     /// The weight of the faces that are still to come.
-    lower: UBig,
+    lower: Int,
     memory: Held,
     meter: &'m Meter,
 }
 
 impl<'m> Pool<'m> {
-    fn new(count: u32, shown: u32, lower: UBig, meter: &'m Meter) -> Self {
-        let rows = vec![vec![(count, UBig::ONE)]];
+    fn new(count: u32, shown: u32, lower: Int, meter: &'m Meter) -> Self {
+        let rows = vec![vec![(count, Int::ONE)]];
         Self { rows, hidden: count - shown, lower, memory: meter.memory(), meter }
     }
 
     /// Gives out the next face. `next` knows the states by their places in `order`.
-    fn deal(&mut self, order: &[usize], weight: &UBig, next: Transition<'_>) -> Result<(), Error> {
+    fn deal(&mut self, order: &[usize], weight: &Int, next: Transition<'_>) -> Result<(), Error> {
         let (meter, mut rows) = (self.meter, std::mem::take(&mut self.rows));
         let _old_memory = std::mem::replace(&mut self.memory, meter.memory());
         let mut closings = BTreeMap::new();
@@ -120,12 +118,12 @@ impl<'m> Pool<'m> {
     }
 
     /// The ways for the dice that are left to show this face on all of them that the fold sees.
-    fn closing(&self, left: u32, weight: &UBig) -> Result<UBig, Error> {
+    fn closing(&self, left: u32, weight: &Int) -> Result<Int, Error> {
         let mut ways = power(&(&self.lower + weight), left, self.meter)?;
         if !self.lower.is_zero() {
             let mut term = power(&self.lower, left, self.meter)?;
             for showing in 0..left.saturating_sub(self.hidden) {
-                self.meter.spend(2 * cost::quotient(words(&term), words(&self.lower)))?;
+                self.meter.spend(2 * cost::quotient(term.words(), self.lower.words()))?;
                 ways -= &term;
                 term = term * (weight * (left - showing)) / (&self.lower * (showing + 1));
             }
@@ -137,7 +135,7 @@ impl<'m> Pool<'m> {
     ///
     /// Most folds treat all the higher numbers alike. As a polynomial in the dice that are left, the
     /// row then moves by a Taylor shift, less the terms of the lower numbers.
-    fn spread(&mut self, row: &Row, weight: &UBig, targets: &[usize]) -> Result<(), Error> {
+    fn spread(&mut self, row: &Row, weight: &Int, targets: &[usize]) -> Result<(), Error> {
         let (length, usual) = (targets.len(), targets[targets.len() - 1]);
         let unusual =
             targets.iter().rposition(|&target| target != usual).map_or(0, |last| last + 1);
@@ -161,19 +159,19 @@ impl<'m> Pool<'m> {
     fn expand(
         &mut self,
         left: u32,
-        ways: &UBig,
-        weight: &UBig,
+        ways: &Int,
+        weight: &Int,
         targets: &[usize],
-        mut shifted: Option<&mut [UBig]>,
+        mut shifted: Option<&mut [Int]>,
     ) -> Result<(), Error> {
         let mut term = ways.clone();
         for (showing, &target) in (0..).zip(targets) {
             if let Some(shifted) = &mut shifted {
                 shifted[(left - showing) as usize] -= &term;
             }
-            let mut further = UBig::ZERO;
+            let mut further = Int::ZERO;
             if showing as usize + 1 < targets.len() {
-                self.meter.spend(cost::quotient(words(&term), 1))?;
+                self.meter.spend(cost::quotient(term.words(), 1))?;
                 further = times(&term, weight * (left - showing), self.meter)? / (showing + 1);
             }
             self.add(target, left - showing, std::mem::replace(&mut term, further))?;
@@ -181,14 +179,14 @@ impl<'m> Pool<'m> {
         Ok(())
     }
 
-    fn add(&mut self, state: usize, left: u32, ways: UBig) -> Result<(), Error> {
+    fn add(&mut self, state: usize, left: u32, ways: Int) -> Result<(), Error> {
         self.rows.resize_with(self.rows.len().max(state + 1), Row::new);
         let row = &mut self.rows[state];
         match row.binary_search_by_key(&left, |entry| entry.0) {
             Ok(place) => row[place].1 += ways,
             Err(_) if ways.is_zero() => {}
             Err(place) => {
-                self.memory.add(cost::bytes_of_number(&ways) + bytes_of::<(u32, UBig)>(2))?;
+                self.memory.add(ways.bytes() + bytes_of::<(u32, Int)>(2))?;
                 row.insert(place, (left, ways));
             }
         }
@@ -198,9 +196,10 @@ impl<'m> Pool<'m> {
 
 /// The coefficients of R(y + weight), where the row is R(y). They lie side by side at one width
 /// meanwhile, since a call for each of so many short additions would cost more than the addition.
-fn taylor_shift(row: &Row, length: usize, weight: Word, meter: &Meter) -> Result<Vec<UBig>, Error> {
-    let bits = row.iter().map(|(left, ways)| ways.bit_len() + *left as usize * weight.bit_len());
-    let bits = bits.max().unwrap_or(0) + length.bit_len();
+fn taylor_shift(row: &Row, length: usize, weight: Word, meter: &Meter) -> Result<Vec<Int>, Error> {
+    let growth = weight.ilog2() as usize + 1;
+    let bits = row.iter().map(|(left, ways)| ways.bits() + *left as usize * growth);
+    let bits = bits.max().unwrap_or(0) + length.ilog2() as usize + 1;
     meter.spend((length as u64).pow(2).saturating_mul(bits as u64 / 64 + 2) / 2)?;
     let width = bits / Word::BITS as usize + 1;
     let mut all: Vec<Word> = meter.memory().filled(length.saturating_mul(width), 0)?;
@@ -216,5 +215,5 @@ fn taylor_shift(row: &Row, length: usize, weight: Word, meter: &Meter) -> Result
             (round[place - width], carry) = (sum as Word, sum >> Word::BITS);
         }
     }
-    Ok(all.chunks(width).map(UBig::from_words).collect())
+    Ok(all.chunks(width).map(|words| Int::from_words(false, words)).collect())
 }

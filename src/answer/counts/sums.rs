@@ -3,14 +3,11 @@
 //!
 //! Callers keep the outcomes small enough that no sum passes an `i128`.
 
-use dashu_int::ops::BitTest;
-use dashu_int::{IBig, UBig};
-
 use super::Counts;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
 use crate::math::number::counting::{bits_of_power, power, saturating_binomial};
-use crate::math::number::{fold_balanced, times};
+use crate::math::number::{Int, fold_balanced, times};
 use crate::math::polynomial::Whole;
 
 /// A polynomial is used if it has no more than this many coefficients for each total that could be.
@@ -34,7 +31,7 @@ impl Counts<i128> {
     /// The sum of unlike rolls.
     pub(crate) fn sum(terms: Vec<Self>, meter: &Meter) -> Result<Self, Error> {
         let totals: u64 = terms.iter().map(|term| term.entries.len() as u64 - 1).sum();
-        let bits = terms.iter().map(|term| term.total.bit_len() as u64 - 1).sum();
+        let bits = terms.iter().map(|term| term.total.bits() as u64 - 1).sum();
         Self::foresee(totals + 1, bits, meter)?;
         fold_balanced(terms, |a, b| a.plus(&b, meter))?.map_or_else(|| Self::sure(0, meter), Ok)
     }
@@ -77,12 +74,12 @@ impl Counts<i128> {
 
     /// The higher of two rolls.
     pub(crate) fn higher(&self, other: &Self, meter: &Meter) -> Result<Self, Error> {
-        let mut sides = [self, other].map(|side| (side.entries.iter().peekable(), UBig::ZERO));
-        let (mut entries, mut below) = (Vec::new(), UBig::ZERO);
+        let mut sides = [self, other].map(|side| (side.entries.iter().peekable(), Int::ZERO));
+        let (mut entries, mut below) = (Vec::new(), Int::ZERO);
         while let Some(next) = sides.iter_mut().filter_map(|(rest, _)| Some(rest.peek()?.0)).min() {
             for (rest, up_to) in &mut sides {
                 *up_to +=
-                    rest.next_if(|entry| entry.0 == next).map_or(&UBig::ZERO, |entry| &entry.1);
+                    rest.next_if(|entry| entry.0 == next).map_or(&Int::ZERO, |entry| &entry.1);
             }
             let up_to = times(&sides[0].1, &sides[1].1, meter)?;
             entries.extend((up_to > below).then(|| (next, &up_to - &below)));
@@ -109,9 +106,9 @@ impl Counts<i128> {
     /// The ways of the lowest outcome, of that plus `stride`, and so on.
     pub(crate) fn polynomial(&self, stride: i128, meter: &Meter) -> Result<Whole, Error> {
         let length = usize::try_from(self.degree(stride)).unwrap_or(usize::MAX).saturating_add(1);
-        let mut all = meter.memory().filled(length, IBig::ZERO)?;
+        let mut all = meter.memory().filled(length, Int::ZERO)?;
         for (outcome, ways) in &self.entries {
-            all[((outcome - self.low()) / stride) as usize] = ways.clone().into();
+            all[((outcome - self.low()) / stride) as usize] = ways.clone();
         }
         Ok(all.into_iter().collect())
     }
@@ -120,11 +117,11 @@ impl Counts<i128> {
         ways: Whole,
         low: i128,
         stride: i128,
-        total: UBig,
+        total: Int,
         meter: &Meter,
     ) -> Result<Self, Error> {
         let possible = (0..).zip(ways).filter(|(_, ways)| !ways.is_zero());
-        let entries = possible.map(|(place, ways)| (low + place * stride, ways.into_parts().1));
+        let entries = possible.map(|(place, ways)| (low + place * stride, ways));
         Self::new(entries.collect(), total, meter)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::fmt::Debug;
 
-use dashu_int::UBig;
 use num_traits::{Signed, Zero};
 
 use super::Odds;
@@ -10,7 +9,7 @@ use crate::answer::{Counts, Histogram, Shares};
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter};
 use crate::base::text;
-use crate::math::number::{Fraction, cost, metered_lcm, times};
+use crate::math::number::{Fraction, Int, metered_lcm, times};
 
 impl<O: Ord + Debug> Odds<O> {
     /// The odds of what always happens.
@@ -43,7 +42,7 @@ impl<O: Ord + Debug> Odds<O> {
     pub fn weighted(outcomes: impl IntoIterator<Item = (u64, O)>) -> Result<Self, Error> {
         let (meter, outcomes) = (&meter(), outcomes.into_iter());
         meter.foresee((outcomes.size_hint().0 as u64).saturating_mul(100))?;
-        let (mut sum, mut total) = (Histogram::new(meter), UBig::ZERO);
+        let (mut sum, mut total) = (Histogram::new(meter), Int::ZERO);
         for (weight, outcome) in outcomes {
             total += weight;
             sum.add(outcome, weight.into())?;
@@ -63,7 +62,7 @@ impl<O: Ord + Debug> Odds<O> {
     pub fn chances(outcomes: impl IntoIterator<Item = (Fraction, O)>) -> Result<Self, Error> {
         let (meter, outcomes) = (&meter(), outcomes.into_iter());
         meter.foresee((outcomes.size_hint().0 as u64).saturating_mul(100))?;
-        let (mut sum, mut common) = (Histogram::new(meter), UBig::ONE);
+        let (mut sum, mut common) = (Histogram::new(meter), Int::ONE);
         for (chance, outcome) in outcomes {
             if chance.is_negative() {
                 let outcome = text::excerpt(&text::debug_words(&outcome));
@@ -73,7 +72,7 @@ impl<O: Ord + Debug> Odds<O> {
             sum.add(outcome, times(chance.magnitude(), factor, meter)?)?;
         }
         let counts = sum.over(common)?;
-        let all: UBig = counts.entries.iter().map(|(_, ways)| ways).sum();
+        let all: Int = counts.entries.iter().map(|(_, ways)| ways).sum();
         if all != counts.total {
             let sum = Fraction::from_parts(all, counts.total).brief();
             return Err(Error::question(format!("the chances must sum to exactly 1, not {sum}")));
@@ -218,7 +217,7 @@ fn counts<O>(
 }
 
 /// The chances over their least common denominator, and that.
-fn ways(shares: &Shares<Fraction>, meter: &Meter) -> Result<(Vec<UBig>, UBig), Error> {
+fn ways(shares: &Shares<Fraction>, meter: &Meter) -> Result<(Vec<Int>, Int), Error> {
     if !(shares.draw.is_zero() && shares.unfinished.is_zero()) {
         return Err(Error::question(
             "these odds include a draw or unfinished play, which are no outcome to go on from; \
@@ -226,8 +225,8 @@ fn ways(shares: &Shares<Fraction>, meter: &Meter) -> Result<(Vec<UBig>, UBig), E
         ));
     }
     let total = (shares.outcomes.iter())
-        .try_fold(UBig::ONE, |total, chance| metered_lcm(&total, chance.denom(), meter))?;
-    meter.hold(cost::bytes_of_number(&total).saturating_mul(shares.outcomes.len() as u64))?;
+        .try_fold(Int::ONE, |total, chance| metered_lcm(&total, chance.denom(), meter))?;
+    meter.hold(total.bytes().saturating_mul(shares.outcomes.len() as u64))?;
     let ways = |chance: &Fraction| times(chance.magnitude(), &total / chance.denom(), meter);
     Ok((shares.outcomes.iter().map(ways).collect::<Result<_, _>>()?, total))
 }

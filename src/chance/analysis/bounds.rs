@@ -1,8 +1,5 @@
 //! Proved decimals for the odds and for a mean.
 
-use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, UBig};
-
 use super::total::is_endless;
 use crate::answer::{Interval, Precision, Shares};
 use crate::base::error::Error;
@@ -10,6 +7,7 @@ use crate::base::index::Id;
 use crate::engine::graph::{Class, Pays, START, StateId};
 use crate::engine::passes::Absorption;
 use crate::engine::passes::{self, Problem, Recipient, RewardModel, Tally};
+use crate::math::number::Int;
 
 pub(crate) fn chance_bounds(
     problem: Problem<'_>,
@@ -26,7 +24,7 @@ pub(crate) fn chance_bounds(
         problem.graph.ids().filter(|&state| reached[state]).filter_map(|state| sinks.of(state));
     ends.for_each(|sink| possible[sink] = true);
     let middles = match possible.iter().filter(|&&possible| possible).count() {
-        1 => vec![IBig::ZERO; sinks.count()],
+        1 => vec![Int::ZERO; sinks.count()],
         _ => passes::approximate_tallies(&sinks.model()?, from, precision.unit())?,
     };
     Ok(sinks.shares(precision.chances(&middles, &possible, problem.meter)?))
@@ -48,14 +46,13 @@ pub(crate) fn mean_bounds(
 }
 
 /// A bound on the mean number of steps, from any state, until play leaves the transient states.
-pub(super) fn most_steps(problem: Problem<'_>) -> Result<UBig, Error> {
-    let means = approximate_means(problem, &Pays::flat(IBig::ONE), IBig::ONE)?;
-    Ok(means.into_iter().map(UnsignedAbs::unsigned_abs).max().unwrap_or_default()
-        + passes::backward_error(problem))
+pub(super) fn most_steps(problem: Problem<'_>) -> Result<Int, Error> {
+    let means = approximate_means(problem, &Pays::flat(Int::ONE), Int::ONE)?;
+    Ok(means.iter().map(Int::abs).max().unwrap_or_default() + passes::backward_error(problem))
 }
 
 /// Each reached state's mean total, times `unit` and the pays' scale.
-fn approximate_means(problem: Problem<'_>, pays: &Pays, unit: IBig) -> Result<Vec<IBig>, Error> {
+fn approximate_means(problem: Problem<'_>, pays: &Pays, unit: Int) -> Result<Vec<Int>, Error> {
     let (Problem { graph, parts, meter }, [over, paid]) = (problem, [0, 1].map(Tally::new));
     let rewards = |state, _, rewards: &mut Vec<_>| {
         rewards.push((Recipient::Tally(paid), pays.weighted_sum(graph, state)));
@@ -65,7 +62,7 @@ fn approximate_means(problem: Problem<'_>, pays: &Pays, unit: IBig) -> Result<Ve
     let model = RewardModel::new(problem, 2, &absorbing)?.with_rewards(&rewards);
     passes::values(
         &model,
-        vec![IBig::ZERO, unit],
+        vec![Int::ZERO, unit],
         &|state| parts.is_reached(state),
         &mut meter.memory(),
     )
@@ -81,12 +78,12 @@ mod tests {
     use crate::chance::analysis::tests::with_problem;
     use crate::{Fraction, Game, Solver, Step, from_fn, test_games as games};
 
-    fn over(numerator: impl Into<IBig>, denominator: &IBig) -> Fraction {
-        Fraction::from_parts(numerator, denominator.unsigned_abs())
+    fn over(numerator: impl Into<Int>, denominator: &Int) -> Fraction {
+        Fraction::from_parts(numerator.into(), denominator.abs())
     }
 
-    fn distance(found: &IBig, exact: &Fraction) -> Fraction {
-        let found = over(found.clone(), &IBig::ONE);
+    fn distance(found: &Int, exact: &Fraction) -> Fraction {
+        let found = over(found.clone(), &Int::ONE);
         (&found - exact).max(exact - &found)
     }
 
@@ -97,7 +94,7 @@ mod tests {
             let (digits, error) = (next() as u32 % 9, (next() >> (next() % 64)).max(1));
             let precision = Precision::new(digits, error, 1, meter).unwrap();
             let (middle, scale) =
-                (IBig::from(next() as i64), UBig::from(1 + (next() >> (1 + next() % 63))));
+                (Int::from(next() as i64), Int::from(1 + (next() >> (1 + next() % 63))));
             for unit in [precision.unit(), precision.unit_over(&scale) * &scale] {
                 let found = precision.interval(&middle, &unit, meter).unwrap();
                 let ends = [&middle - error, &middle + error];
@@ -119,10 +116,9 @@ mod tests {
     fn check_means(game: &impl Game) {
         let mean = Solver::new().explore(game).unwrap().length().unwrap().mean().cloned().unwrap();
         with_problem(game, |problem| {
-            assert!(over(most_steps(problem).unwrap(), &IBig::ONE) >= mean);
+            assert!(over(most_steps(problem).unwrap(), &Int::ONE) >= mean);
             for unit in [1, -1, 2, 1000] {
-                let found =
-                    approximate_means(problem, &Pays::flat(IBig::ONE), unit.into()).unwrap();
+                let found = approximate_means(problem, &Pays::flat(Int::ONE), unit.into()).unwrap();
                 let error = distance(&found[START], &(&mean * Fraction::from(unit)));
                 assert!(error <= passes::backward_error(problem).into());
             }

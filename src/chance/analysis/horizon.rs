@@ -1,14 +1,12 @@
 //! Follows the exact chances through a graph one step at a time.
 
-use dashu_int::{IBig, UBig};
-
 use crate::answer::Shares;
 use crate::base::error::Error;
 use crate::base::limits::{Forecast, Held, Stage};
 use crate::engine::graph::{START, StateId};
 use crate::engine::passes::Absorption;
 use crate::engine::passes::{Problem, Tally};
-use crate::math::number::{Fraction, Mass, Masses, Weight, reduce};
+use crate::math::number::{Fraction, Int, Mass, Masses, Weight, reduce};
 
 /// The chances after at most this many steps, with plays still going as unfinished.
 pub(crate) fn chances_within(
@@ -36,10 +34,10 @@ pub(crate) fn length_distribution(
     let mut horizon = Horizon::new(problem, |sink| if sink == unfinished { sink } else { ended })?;
     // A mass of 1 that never moves is the denominator, whenever it is looked at.
     let mut one = Mass::default();
-    horizon.masses.add(&mut one, &IBig::ONE)?;
+    horizon.masses.add(&mut one, &Int::ONE)?;
     horizon.run(steps, |Horizon { masses, absorbed, .. }| {
         let numerator = masses.take(&mut absorbed[ended], &mut memory)?;
-        let denominator: UBig = masses.take(&mut one, &mut memory)?.into_parts().1;
+        let denominator: Int = masses.take(&mut one, &mut memory)?;
         masses.add_share(&mut one, Weight::ONE)?;
         memory.push(&mut distribution, reduce(numerator, &denominator, meter)?)
     })?;
@@ -69,7 +67,7 @@ impl<'a, F: Fn(Tally) -> Tally> Horizon<'a, F> {
         let (masses, active) = (Masses::new(problem.meter), memory.room(states)?);
         let mut horizon =
             Self { problem, kept_at, masses, now, next, absorbed, active, _memory: memory };
-        horizon.masses.load(&IBig::ONE)?;
+        horizon.masses.load(&Int::ONE)?;
         horizon.arrive(START, Weight::ONE)?;
         Ok(horizon)
     }

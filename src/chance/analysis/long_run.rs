@@ -4,7 +4,6 @@
 //! stationary distribution is its share of the visits on one excursion from some *anchor* back to it.
 //! That holds for a periodic component too.
 
-use dashu_int::{IBig, UBig};
 use foldhash::HashMap;
 
 use super::bounds::most_steps;
@@ -18,8 +17,7 @@ use crate::base::sort;
 use crate::engine::graph::{Class, Decomposition, Ending, Graph, START, StateId};
 use crate::engine::passes::{self, Problem, RewardModel, Tally};
 use crate::math::linear::approximate::quotient;
-use crate::math::number::cost::Integer;
-use crate::math::number::{Fraction, times};
+use crate::math::number::{Fraction, Int, times};
 
 /// The model with a tally for each key's endings, and then one for each bottom component.
 fn absorbing_model<'a>(
@@ -101,7 +99,7 @@ fn on_its_own(
     problem: Problem<'_>,
     members: &[StateId],
     memory: &mut Held,
-    change: impl Fn(&mut Vec<(StateId, IBig)>),
+    change: impl Fn(&mut Vec<(StateId, Int)>),
 ) -> Result<(Graph, Decomposition), Error> {
     let numbers: HashMap<StateId, StateId> =
         numbered(members).map(|(number, &state)| (state, number)).collect();
@@ -138,7 +136,7 @@ fn most_visited(problem: Problem<'_>, members: &[StateId]) -> Result<StateId, Er
         })?;
         let keys = Keys { of_state: memory.collect(Tally::first(count))?, count };
         let visits = visits::with_model(Problem { graph, parts, meter }, &keys, |model| {
-            passes::approximate_tallies(model, START, IBig::ONE << 8)
+            passes::approximate_tallies(model, START, Int::ONE << 8)
         })?;
         Ok(StateId::first(count).max_by_key(|&state| &visits[state]))
     };
@@ -195,17 +193,14 @@ pub(crate) fn long_run_bounds(
         // visit, so this start makes the shares' errors, which are at most four times the visits',
         // less than one part in the precision's unit.
         let inner = excursion.problem(problem);
-        let lost: UBig = (most_steps(inner)? + 1u8) * passes::forward_error(inner);
+        let lost: Int = (most_steps(inner)? + 1u8) * passes::forward_error(inner);
         let start = precision.unit() << (lost.bits() + 3);
         let visits = visits::with_model(inner, &excursion.keys, |model| {
             passes::approximate_tallies(model, excursion.anchor, start)
         })?;
-        let visits: Vec<IBig> = visits
-            .into_iter()
-            .take(excursion.keys.count)
-            .map(|mean| mean.max(IBig::ZERO))
-            .collect();
-        let all: IBig = visits.iter().sum();
+        let visits: Vec<Int> =
+            visits.into_iter().take(excursion.keys.count).map(|mean| mean.max(Int::ZERO)).collect();
+        let all: Int = visits.iter().sum();
         for (&key, visits) in excursion.original_keys.iter().zip(visits) {
             shares[key] += quotient(&times(visits, &chance, meter)?, &all, meter)?;
         }

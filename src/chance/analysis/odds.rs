@@ -1,14 +1,12 @@
 //! Where play ends, from every state at once.
 
-use dashu_int::IBig;
-
 use crate::answer::Shares;
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::{Stage, bytes_of};
 use crate::engine::passes::{self, Absorption, Problem};
 use crate::math::linear::{Column, Value};
-use crate::math::number::{Fraction, reduce_all};
+use crate::math::number::{Fraction, Int, reduce_all};
 
 pub(crate) fn chances_from_every_state(
     problem: Problem<'_>,
@@ -17,7 +15,7 @@ pub(crate) fn chances_from_every_state(
     // The answer has every sink at every state, and the caller puts the outcomes beside them.
     let mut memory = meter
         .hold(bytes_of::<Fraction>(2 * sinks.count() + 4).saturating_mul(graph.rows() as u64))?;
-    let units = Column::first(sinks.count()).map(|sink| Value::whole(sink, IBig::ONE)).collect();
+    let units = Column::first(sinks.count()).map(|sink| Value::whole(sink, Int::ONE)).collect();
     let values = passes::values(&sinks.model()?, units, &|_| true, &mut memory)?;
     let stage = meter.enter(Stage::Reducing, Some(values.len() as u64))?;
     let shares = |value: Value| {

@@ -5,8 +5,6 @@
 
 use std::cmp::Ordering;
 
-use dashu_int::UBig;
-
 use super::bounds::chance_bounds;
 use super::horizon::chances_within;
 use super::walk::{Convergence, Fixed, Long, Short, Walk};
@@ -16,8 +14,7 @@ use crate::base::limits::Stage;
 use crate::engine::graph::{Class, START};
 use crate::engine::passes::Problem;
 use crate::engine::passes::chances;
-use crate::math::number::Fraction;
-use crate::math::number::cost::Integer;
+use crate::math::number::{Fraction, Int};
 
 pub(crate) fn quantile(problem: Problem<'_>, level: &Fraction) -> Result<Option<usize>, Error> {
     let Problem { graph, parts, meter } = problem;
@@ -85,15 +82,15 @@ struct Found {
 /// The level, as thresholds for lower bounds.
 struct Level {
     /// It has been reached if this much has ended.
-    ended: UBig,
+    ended: Int,
     /// It has not if more than this is still going.
-    going: UBig,
+    going: Int,
 }
 
 impl Level {
     fn new(level: &Fraction, bits: usize) -> Self {
         let going = (level.complement().magnitude() << bits) / level.denom();
-        Self { ended: (UBig::ONE << bits) - &going, going }
+        Self { ended: (Int::ONE << bits) - &going, going }
     }
 }
 
@@ -185,7 +182,7 @@ fn by_squaring<F: Fixed>(
         Ok::<_, Error>(next)
     };
     let is_short = |masses: &[F::Number]| {
-        masses[ENDLESS..].iter().map(|mass| fixed.units(mass)).sum::<UBig>() > level.going
+        masses[ENDLESS..].iter().map(|mass| fixed.units(mass)).sum::<Int>() > level.going
     };
     let found = |steps, masses: &[F::Number]| Found {
         steps,

@@ -4,8 +4,6 @@
 //! Player `i` of `k` wins in round `t` if the earlier players have survived that round and the later
 //! ones the round before: with chance `f(t) · S(t)^i · S(t - 1)^(k - 1 - i)`.
 
-use dashu_int::{IBig, UBig};
-
 use super::walk::{Convergence, Fixed, Long, Short, Walk};
 use crate::answer::{Interval, Precision, Shares};
 use crate::base::error::Error;
@@ -13,7 +11,7 @@ use crate::base::index::{Id, MAX_IDS};
 use crate::base::limits::Stage;
 use crate::engine::graph::{Class, Decomposition, Ending, Graph, START, StateId};
 use crate::engine::passes::{self, Problem, RewardModel, Tally};
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 
 /// What a state of the players' joint game costs, beside a step of one copy.
 const WORK_PER_JOINT_STATE: u64 = 20_000;
@@ -37,7 +35,7 @@ pub(crate) fn race_bounds(
 
     let by_rounds = || {
         if possible.iter().filter(|&&possible| possible).count() == 1 {
-            return Ok(vec![IBig::ZERO; players + 1]);
+            return Ok(vec![Int::ZERO; players + 1]);
         }
         let mut bits = precision.bits + 48;
         loop {
@@ -90,12 +88,12 @@ fn rounds<F: Fixed>(
     players: usize,
     precision: &Precision,
     fixed: F,
-) -> Result<Option<Vec<IBig>>, Error> {
+) -> Result<Option<Vec<Int>>, Error> {
     let meter = problem.meter;
     let (stage, _memory) =
         (meter.enter(Stage::Stepping, None)?, meter.hold(fixed.bytes(2 * players))?);
     let (mut walk, mut convergence) = (Walk::new(problem, fixed)?, Convergence::new(problem));
-    let (spare, whole) = (fixed.bits() - precision.bits, UBig::ONE << fixed.bits());
+    let (spare, whole) = (fixed.bits() - precision.bits, Int::ONE << fixed.bits());
     let (mut wins, mut survived) = (vec![F::Number::default(); players + 1], fixed.one());
     let mut later = vec![F::Number::default(); players];
     let power =
@@ -114,15 +112,15 @@ fn rounds<F: Fixed>(
         }
         wins[players] = power(&walk.endless);
         // The true chances sum to 1, so none is further above its bound than their sum is below 1.
-        let gap = &whole - wins.iter().map(|chance| fixed.units(chance)).sum::<UBig>();
+        let gap = &whole - wins.iter().map(|chance| fixed.units(chance)).sum::<Int>();
         if (&gap >> spare).is_zero() {
             return Ok(Some(
-                wins.iter().map(|chance| IBig::from(fixed.units(chance) >> spare) + 1).collect(),
+                wins.iter().map(|chance| (fixed.units(chance) >> spare) + 1).collect(),
             ));
         } else if walk.is_spent() {
             break;
         }
-        convergence.check(problem, round, || [gap, UBig::ONE << spare])?;
+        convergence.check(problem, round, || [gap, Int::ONE << spare])?;
         survived = going;
         walk.step()?;
         stage.advance(1);
@@ -207,7 +205,7 @@ mod tests {
             let exact = crate::solve(&taking_turns(&game, players)).unwrap();
             with_problem(&game, |problem| {
                 let precision = Precision::new(1, 1, 1, problem.meter).unwrap();
-                let whole = |number: IBig| Fraction::from_parts(number, UBig::ONE);
+                let whole = Fraction::whole;
                 for spare in [0, 4, 8, 10, 12, 30] {
                     let found = rounds(problem, players, &precision, Long(precision.bits + spare));
                     let Some(found) = found.unwrap() else {

@@ -4,7 +4,6 @@
 //! the total so far, so an edge feeds it with the first layer's mass times the edge's pay. A step
 //! that pays `r` after a total of `t` adds `r` to the total, and `r² + 2rt` to its square.
 
-use dashu_int::IBig;
 use num_traits::Zero;
 
 use crate::base::error::Error;
@@ -12,7 +11,7 @@ use crate::base::index::Id;
 use crate::engine::graph::{Class, Pays, START, StateId};
 use crate::engine::passes::Absorption;
 use crate::engine::passes::{self, Problem, Recipient, RewardModel, Tally};
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 
 pub(crate) struct Moments {
     /// The mean and the variance, unless play can go on paying for ever.
@@ -31,7 +30,7 @@ pub(crate) fn moments(problem: Problem<'_>, pays: &Pays) -> Result<Moments, Erro
     let (Problem { graph, parts, meter }, sinks) = (problem, Absorption(problem));
     let is_finite = !is_endless(problem, pays);
     let [paid, squared] = [0, 1].map(|offset| Tally::new(sinks.count() + offset));
-    let rewards = |state, layer, rewards: &mut Vec<(Recipient, IBig)>| {
+    let rewards = |state, layer, rewards: &mut Vec<(Recipient, Int)>| {
         if layer == 0 {
             let edges = pays.of(graph, state);
             rewards.extend(
@@ -59,7 +58,7 @@ pub(crate) fn moments(problem: Problem<'_>, pays: &Pays) -> Result<Moments, Erro
     let mut first = passes::tallies(&model, START)?;
     let second = first.split_off(sinks.count() + 2);
 
-    let scale = Fraction::from_coprime(pays.scale.clone().into(), 1u8.into());
+    let scale = Fraction::whole(pays.scale.clone());
     meter
         .spend(second.iter().chain([&scale]).map(Fraction::work).sum::<u64>().saturating_mul(2))?;
     let overall = is_finite.then(|| {

@@ -1,12 +1,10 @@
 //! How often play is at the states of each key.
 
-use dashu_int::IBig;
-
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::engine::graph::{Class, START, StateId};
 use crate::engine::passes::{self, Problem, Recipient, RewardModel, Tally};
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 
 /// A tally for each state that the start reaches.
 pub(crate) struct Keys {
@@ -27,7 +25,7 @@ pub(super) fn with_model<T>(
         (Class::Absorbing, Some(&key)) => Some(key),
         (Class::Transient | Class::Endless, Some(_)) => None,
     };
-    let rewards = |state, _, rewards: &mut Vec<(Recipient, IBig)>| {
+    let rewards = |state, _, rewards: &mut Vec<(Recipient, Int)>| {
         rewards.push((Recipient::Tally(keys.of_state[state]), graph.total(state)));
     };
     pass(&RewardModel::new(problem, keys.count + 1, &absorbing)?.with_rewards(&rewards))

@@ -3,15 +3,12 @@
 //! Everything is rounded down. The true chances sum to 1, so the lower bounds on the others give an
 //! upper bound on each.
 
-use dashu_int::UBig;
-use dashu_int::ops::UnsignedAbs;
-
 use crate::base::error::Error;
 use crate::base::limits::{Forecast, Held};
 use crate::engine::graph::{Class, START, StateId};
 use crate::engine::passes::Problem;
-use crate::math::number::cost;
 use crate::math::number::float::Scaled;
+use crate::math::number::{Int, cost};
 
 /// Chances in fixed point, rounded down.
 pub(super) trait Fixed: Copy {
@@ -20,9 +17,9 @@ pub(super) trait Fixed: Copy {
     fn bits(self) -> usize;
 
     /// Takes a number of units of `2^-bits`, up to a chance of 1.
-    fn number(self, units: UBig) -> Self::Number;
+    fn number(self, units: Int) -> Self::Number;
 
-    fn units(self, number: &Self::Number) -> UBig;
+    fn units(self, number: &Self::Number) -> Int;
 
     fn add(self, sum: &mut Self::Number, more: &Self::Number);
 
@@ -32,7 +29,7 @@ pub(super) trait Fixed: Copy {
     fn work(self) -> u64;
 
     fn one(self) -> Self::Number {
-        self.number(UBig::ONE << self.bits())
+        self.number(Int::ONE << self.bits())
     }
 
     fn bytes(self, count: usize) -> u64 {
@@ -51,11 +48,11 @@ impl Fixed for Short {
         128
     }
 
-    fn number(self, units: UBig) -> u128 {
+    fn number(self, units: Int) -> u128 {
         units.try_into().unwrap_or(u128::MAX)
     }
 
-    fn units(self, number: &u128) -> UBig {
+    fn units(self, number: &u128) -> Int {
         (*number).into()
     }
 
@@ -81,25 +78,25 @@ impl Fixed for Short {
 pub(super) struct Long(pub(super) usize);
 
 impl Fixed for Long {
-    type Number = UBig;
+    type Number = Int;
 
     fn bits(self) -> usize {
         self.0
     }
 
-    fn number(self, units: UBig) -> UBig {
+    fn number(self, units: Int) -> Int {
         units
     }
 
-    fn units(self, number: &UBig) -> UBig {
+    fn units(self, number: &Int) -> Int {
         number.clone()
     }
 
-    fn add(self, sum: &mut UBig, more: &UBig) {
+    fn add(self, sum: &mut Int, more: &Int) {
         *sum += more;
     }
 
-    fn multiply(self, a: &UBig, b: &UBig) -> UBig {
+    fn multiply(self, a: &Int, b: &Int) -> Int {
         (a * b) >> self.0
     }
 
@@ -130,14 +127,13 @@ impl<'a, F: Fixed> Walk<'a, F> {
         let memory = meter.hold(fixed.bytes(graph.edges().len() + 3 * graph.rows()))?;
         let mut chances = Vec::with_capacity(graph.edges().len());
         for state in graph.ids() {
-            let total = graph.total(state).unsigned_abs();
+            let total = graph.total(state);
             for (_, weight) in graph.weighted(state) {
                 meter.spend(cost::quotient(
                     fixed.bits() as u64 / 64 + weight.words(),
-                    cost::words(&total),
+                    total.words(),
                 ))?;
-                chances
-                    .push(fixed.number((weight.to_big().unsigned_abs() << fixed.bits()) / &total));
+                chances.push(fixed.number((weight.to_big() << fixed.bits()) / &total));
             }
         }
         let (just_ended, endless, active, moving) = Default::default();
@@ -223,11 +219,10 @@ impl Convergence {
         &mut self,
         problem: Problem<'_>,
         steps: u64,
-        gap: impl FnOnce() -> [UBig; 2],
+        gap: impl FnOnce() -> [Int; 2],
     ) -> Result<(), Error> {
         self.forecast.check(problem.meter, steps, |_| {
-            let [now, goal] =
-                gap().map(|units| Scaled::from(units.max(UBig::ONE).as_ibig()).log2());
+            let [now, goal] = gap().map(|units| Scaled::from(&units.max(Int::ONE)).log2());
             let Some(before) = self.bits.replace(now) else { return Ok(0) };
             // Twice the steps gain twice the bits once the rate is steady, and more while it rises.
             let gain = (before - now).max(1e-12);

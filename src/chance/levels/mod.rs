@@ -11,8 +11,6 @@ mod tests;
 
 use std::mem::take;
 
-use dashu_int::{IBig, UBig};
-
 use frontier::{Frontier, Level};
 use subchain::{Subchain, subchain};
 
@@ -23,7 +21,7 @@ use crate::base::limits::{Held, InStage, Meter, Stage};
 use crate::engine::explore::{Admits, Outcomes, WORK_PER_STATE, still_coming};
 use crate::engine::passes::blocks_to_eliminate;
 use crate::game::{self, Game, Kind, in_message, invalid_step};
-use crate::math::number::{Mass, Masses, Weight};
+use crate::math::number::{Int, Mass, Masses, Weight};
 
 /// Levels that take more work than this to explore, on average, are too wide to eliminate.
 const NARROW_WORK_PER_LEVEL: u64 = 2000;
@@ -72,7 +70,7 @@ struct LevelPass<'a, G: Game + ?Sized> {
 impl<G: Game + ?Sized> LevelPass<'_, G> {
     fn run(&mut self, first: u64) -> Result<(), Error> {
         let stage = self.meter.enter(Stage::Exploring, None)?;
-        self.masses.add(self.frontier.cold_mass(first, &self.game.start())?, &IBig::ONE)?;
+        self.masses.add(self.frontier.cold_mass(first, &self.game.start())?, &Int::ONE)?;
         let (mut previous, mut tried_up_to) = (first, first);
         while let Some(number) = self.frontier.lowest() {
             if self.masses.may_cancel(0)
@@ -163,7 +161,7 @@ impl<G: Game + ?Sized> LevelPass<'_, G> {
         mass: &mut Mass,
     ) -> Result<(), Error> {
         let Self { game, masses, frontier, ended, .. } = self;
-        let mut branches: Vec<(UBig, _)> = match step {
+        let mut branches: Vec<(Int, _)> = match step {
             Kind::End(outcome) => return self.end(outcome, mass),
             Kind::Draw => return masses.transfer(mass, &mut ended.draw),
             Kind::LongChance(all) => {
@@ -181,11 +179,11 @@ impl<G: Game + ?Sized> LevelPass<'_, G> {
         {
             return Ok(());
         }
-        let leaving: UBig = branches.iter().map(|(weight, _)| weight).sum();
-        masses.divide(mass, leaving.as_ibig().into())?;
+        let leaving: Int = branches.iter().map(|(weight, _)| weight).sum();
+        masses.divide(mass, (&leaving).into())?;
         branches.iter().try_for_each(|(weight, next)| {
             let mass = frontier.cold_mass(game.level(next).unwrap_or(number), next)?;
-            masses.add_share(mass, weight.as_ibig().into())
+            masses.add_share(mass, weight.into())
         })
     }
 

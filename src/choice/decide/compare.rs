@@ -2,17 +2,14 @@
 
 use std::cmp::Ordering;
 
-use dashu_int::IBig;
-
 use super::induced::{Enclosure, InducedChain};
 use super::lumping::Lumping;
 use super::objective::{Deviation, Objective};
 use crate::base::error::Error;
 use crate::base::limits::{Held, Stage};
 use crate::math::linear::{Column, Value};
-use crate::math::number::Weight;
-use crate::math::number::cost::Integer;
 use crate::math::number::float::Scaled;
+use crate::math::number::{Int, Weight};
 
 /// Each closer look has this many times the bits. When one settles nothing, the exact try gets this
 /// many times the work so far. So neither way can cost much more than the other would have.
@@ -33,7 +30,7 @@ pub(super) struct Findings {
     pub(super) tied: Vec<Deviation>,
     doubts: Vec<Deviation>,
     /// That of the closer look which showed some to be better, or else 0.
-    pub(super) telling_unit: IBig,
+    pub(super) telling_unit: Int,
     memory: Held,
 }
 
@@ -50,10 +47,10 @@ impl Findings {
     fn note(
         &mut self,
         deviation: Deviation,
-        advantage: &IBig,
+        advantage: &Int,
         size: impl FnOnce() -> Scaled,
     ) -> Result<(), Error> {
-        match advantage.cmp(&IBig::ZERO) {
+        match advantage.cmp(&Int::ZERO) {
             Ordering::Equal => self.memory.push(&mut self.tied, deviation),
             order if order == self.aim => {
                 self.memory.push(&mut self.better, (deviation, size().log2()))
@@ -84,7 +81,7 @@ impl Comparison<'_> {
             better: Vec::new(),
             tied: Vec::new(),
             doubts: Vec::new(),
-            telling_unit: IBig::ZERO,
+            telling_unit: Int::ZERO,
             memory,
         };
         let is_done = |found: &Findings| {
@@ -177,19 +174,15 @@ impl Comparison<'_> {
             objective.edges(deviation.option).map(|(target, weight)| (weight, &values[target]));
         let terms =
             onward.chain([(Weight::ONE, &gain), ((&less).into(), &values[deviation.state])]);
-        let advantage = Value::mix(terms, &IBig::ONE, objective.meter)?;
-        let size = || {
-            Scaled::from(advantage.numerator(column))
-                .over(advantage.denominator.as_ibig())
-                .over(&less)
-        };
+        let advantage = Value::mix(terms, &Int::ONE, objective.meter)?;
+        let size =
+            || Scaled::from(advantage.numerator(column)).over(&*advantage.denominator).over(&less);
         found.note(deviation, advantage.numerator(column), size)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use dashu_int::ops::UnsignedAbs;
     use num_bigint::BigInt;
     use num_rational::BigRational;
     use num_traits::{Signed, Zero};
@@ -269,7 +262,7 @@ mod tests {
             for (deviation, exact) in deviations {
                 let (found, total) =
                     enclosure.advantage(objective, deviation.state, deviation.option).unwrap();
-                let found = Fraction::from_parts(found, total.unsigned_abs()).to_ratio();
+                let found = Fraction::from_parts(found, total).to_ratio();
                 let error = found - exact * BigInt::from(unit);
                 assert!(error.abs() <= BigInt::from(enclosure.error).into());
             }

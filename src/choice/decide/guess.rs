@@ -14,7 +14,6 @@ use crate::base::index::Id;
 use crate::base::limits::Stage;
 use crate::engine::graph::{OptionId, StateId, components};
 use crate::engine::passes::bellman::{Equations, Shared, Values};
-use crate::math::number::cost::Integer;
 use crate::math::number::float::Scaled;
 
 /// A gain that may be rounding counts as none.

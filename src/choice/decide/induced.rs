@@ -1,8 +1,5 @@
 //! The game of pure chance that a policy leaves, and what its states are worth.
 
-use dashu_int::IBig;
-use dashu_int::ops::UnsignedAbs;
-
 use super::objective::Objective;
 use super::scope::Scope;
 use crate::base::error::Error;
@@ -12,8 +9,7 @@ use crate::engine::graph::{Class, Decomposition, Ending, Graph, OptionId, StateI
 use crate::engine::passes::{self, Problem, Recipient, RewardModel, Tally};
 use crate::math::linear::{Column, Value};
 use crate::math::matrix::Matrix;
-use crate::math::number::cost::Integer;
-use crate::math::number::{Fraction, cost, dot};
+use crate::math::number::{Fraction, Int, cost, dot};
 
 /// The tallies of a pass.
 const SPENT: usize = 0;
@@ -31,8 +27,8 @@ pub(crate) struct InducedChain {
 
 /// Values times a `unit`, rounded.
 pub(crate) struct Enclosure {
-    values: Vec<IBig>,
-    pub(crate) unit: IBig,
+    values: Vec<Int>,
+    pub(crate) unit: Int,
     /// It bounds the error of a value, of an option's worth, and of the difference between two.
     pub(crate) error: u64,
     memory: Held,
@@ -68,7 +64,7 @@ impl InducedChain {
         self.memory.bytes()
     }
 
-    pub(super) fn gain(&self, state: StateId) -> IBig {
+    pub(super) fn gain(&self, state: StateId) -> Int {
         self.gains.total(state)
     }
 
@@ -82,7 +78,7 @@ impl InducedChain {
     }
 
     /// The scores that a play can have, if it visits just these states and is played for scores.
-    pub(crate) fn scores<'a>(&'a self, reached: &'a [bool]) -> impl Iterator<Item = IBig> + Clone {
+    pub(crate) fn scores<'a>(&'a self, reached: &'a [bool]) -> impl Iterator<Item = Int> + Clone {
         let is_last = move |&state: &StateId| match self.parts.class(state) {
             Class::Transient => {
                 self.graph.targets(state).all(|target| self.parts.class(target) == Class::Absorbing)
@@ -105,11 +101,11 @@ impl InducedChain {
     /// Only the `wanted` states are solved, and all that they lead to must be wanted too.
     pub(crate) fn enclose(
         &self,
-        unit: IBig,
+        unit: Int,
         wanted: impl Fn(StateId) -> bool,
         meter: &Meter,
     ) -> Result<Enclosure, Error> {
-        let (tallies, mut memory) = (vec![IBig::ZERO, unit.clone()], meter.memory());
+        let (tallies, mut memory) = (vec![Int::ZERO, unit.clone()], meter.memory());
         let values =
             self.pass(meter, |model| passes::values(model, tallies, &wanted, &mut memory))?;
         Ok(Enclosure { values, unit, error: self.error(meter), memory })
@@ -120,7 +116,7 @@ impl InducedChain {
     pub(super) fn enclose_all(
         &self,
         objective: Objective<'_>,
-        unit: IBig,
+        unit: Int,
     ) -> Result<Enclosure, Error> {
         const VISIBLE_BITS: usize = 4;
         const GOOD_BITS: usize = 40;
@@ -175,7 +171,7 @@ impl InducedChain {
         memory: &mut Held,
         meter: &Meter,
     ) -> Result<Vec<Value>, Error> {
-        let tallies = vec![Value::zero(), Value::whole(Column::default(), IBig::ONE)];
+        let tallies = vec![Value::zero(), Value::whole(Column::default(), Int::ONE)];
         self.pass(meter, |model| passes::values(model, tallies, &wanted, memory))
     }
 
@@ -208,7 +204,7 @@ impl Enclosure {
         self.memory.bytes()
     }
 
-    pub(crate) fn value(&self, state: StateId) -> &IBig {
+    pub(crate) fn value(&self, state: StateId) -> &Int {
         &self.values[state]
     }
 
@@ -220,11 +216,11 @@ impl Enclosure {
         objective: Objective<'_>,
         state: StateId,
         option: Option<OptionId>,
-    ) -> Result<(IBig, IBig), Error> {
+    ) -> Result<(Int, Int), Error> {
         let (gain, total, edges) =
             (objective.gain(option), objective.total(option), objective.edges(option));
-        let words = edges.clone().count() as u64 * cost::words(&total) + cost::words(&gain);
-        objective.meter.spend(cost::product(2 * words, cost::words(&self.unit)))?;
+        let words = edges.clone().count() as u64 * total.words() + gain.words();
+        objective.meter.spend(cost::product(2 * words, self.unit.words()))?;
         let (onward, less) =
             (edges.map(|(target, weight)| (weight, &self.values[target])), -&total);
         let own = [((&gain).into(), &self.unit), ((&less).into(), &self.values[state])];
@@ -238,9 +234,9 @@ impl Enclosure {
         objective: Objective<'_>,
         state: StateId,
         option: Option<OptionId>,
-    ) -> Result<(IBig, IBig), Error> {
+    ) -> Result<(Int, Int), Error> {
         let (advantage, total) = self.advantage(objective, state, option)?;
-        let is_sure = (&advantage).unsigned_abs() > (&total).unsigned_abs() * self.error;
-        Ok((if is_sure { advantage } else { IBig::ZERO }, total))
+        let is_sure = advantage.abs() > total.abs() * self.error;
+        Ok((if is_sure { advantage } else { Int::ZERO }, total))
     }
 }

@@ -1,7 +1,5 @@
 //! Ties that the graph itself shows, so that no number is needed to prove them.
 
-use dashu_int::IBig;
-
 use super::induced::{Enclosure, InducedChain};
 use super::objective::{Deviation, Objective};
 use crate::base::error::Error;
@@ -9,7 +7,7 @@ use crate::base::index::merge_repeats;
 use crate::base::limits::Held;
 use crate::base::sort;
 use crate::engine::graph::StateId;
-use crate::math::number::{Weight, cost};
+use crate::math::number::{Int, Weight, cost};
 
 /// Times that states which do not fit their class are split off, before the classes are given up.
 const REFINEMENTS: usize = 4;
@@ -25,8 +23,8 @@ pub(super) struct Lumping<'a> {
 
 /// A gain, and weights on the differences between other representatives' values and one's own.
 struct Balance {
-    gain: IBig,
-    terms: Vec<(StateId, IBig)>,
+    gain: Int,
+    terms: Vec<(StateId, Int)>,
 }
 
 impl<'a> Lumping<'a> {
@@ -66,7 +64,7 @@ impl<'a> Lumping<'a> {
         let (Self { objective, chain, .. }, mut memory) = (&self, self.objective.meter.memory());
         let is_own = |&state: &StateId| wanted[state] && self.representatives[state] == state;
         let mut states = memory.collect(chain.graph.ids().filter(is_own))?;
-        objective.meter.spend(states.len() as u64 * 40 * (4 + cost::words(&enclosure.unit)))?;
+        objective.meter.spend(states.len() as u64 * 40 * (4 + enclosure.unit.words()))?;
         sort::by_key(&mut states, |&state| enclosure.value(state));
         let is_near = |&a: &StateId, &b: &StateId| {
             enclosure.value(b) - enclosure.value(a) <= enclosure.error.into()
@@ -118,7 +116,7 @@ impl<'a> Lumping<'a> {
     fn is_in_proportion<'w>(
         &self,
         representative: StateId,
-        gain: IBig,
+        gain: Int,
         edges: impl Iterator<Item = (StateId, Weight<'w>)>,
     ) -> Result<bool, Error> {
         let (other, chain) = (self.balance(representative, gain, edges)?, self.chain);
@@ -138,13 +136,12 @@ impl<'a> Lumping<'a> {
     fn balance<'w>(
         &self,
         representative: StateId,
-        gain: IBig,
+        gain: Int,
         edges: impl Iterator<Item = (StateId, Weight<'w>)>,
     ) -> Result<Balance, Error> {
         let led = edges.map(|(target, weight)| (self.representatives[target], weight.to_big()));
         let mut terms: Vec<_> = led.filter(|&(target, _)| target != representative).collect();
-        let work =
-            terms.iter().map(|(_, weight)| cost::product(cost::words(weight), cost::words(weight)));
+        let work = terms.iter().map(|(_, weight)| cost::product(weight.words(), weight.words()));
         self.objective.meter.spend(work.sum())?;
         merge_repeats(&mut terms);
         Ok(Balance { gain, terms })

@@ -22,11 +22,10 @@ pub(crate) use attract::Attractor;
 use gallop::Gallop;
 use round::Round;
 
-use dashu_int::IBig;
-
 use crate::base::error::Error;
 use crate::base::limits::{Held, Stage};
 use crate::engine::graph::{Chooser, OptionId, StateId};
+use crate::math::number::Int;
 
 /// The digits to which every policy's values are enclosed at first.
 pub(crate) const FIRST_DIGITS: u32 = 12;
@@ -74,7 +73,7 @@ pub(crate) fn best_play(
             .mend(policy, &is_open, &|_| true, |players| attractor.to_an_end(players, &has_flaw))
     };
     make_sure_to_end(&mut policy, &scope)?;
-    let (mut gallop, mut unit) = (Gallop::new(&policy, meter)?, IBig::ONE);
+    let (mut gallop, mut unit) = (Gallop::new(&policy, meter)?, Int::ONE);
     // The values by which a side has just switched.
     let (mut switched_by, mut rounds) = (None, 0);
     loop {

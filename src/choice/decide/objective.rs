@@ -2,9 +2,6 @@
 
 use std::cmp::Ordering;
 
-use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, UBig};
-
 use crate::answer::Precision;
 use crate::base::error::Error;
 use crate::base::index::Id;
@@ -13,15 +10,15 @@ use crate::base::sort;
 use crate::engine::graph::{Chooser, OptionId, Options, Pays, StateId};
 use crate::math::linear::Column;
 use crate::math::matrix::Matrix;
-use crate::math::number::{Weight, cost};
+use crate::math::number::{Int, Weight};
 
 /// What each option gains, as an integer over one scale.
 pub(crate) struct Rewards {
     /// An option that gains has one edge here.
     gains: Matrix<OptionId, Column>,
-    pub(crate) scale: UBig,
+    pub(crate) scale: Int,
     /// The distinct scores or pays, in rising order, with 0 among them.
-    pub(crate) amounts: Vec<IBig>,
+    pub(crate) amounts: Vec<Int>,
     /// Pays are summed over a play, which must end. With scores, endless play is worth 0.
     pub(crate) must_end: bool,
 }
@@ -32,7 +29,7 @@ impl Rewards {
         options: &Options,
         pays: &Pays,
         must_end: bool,
-        gain: &dyn Fn(OptionId) -> IBig,
+        gain: &dyn Fn(OptionId) -> Int,
         memory: &mut Held,
         meter: &Meter,
     ) -> Result<Self, Error> {
@@ -42,18 +39,18 @@ impl Rewards {
             gains
                 .push_row((!gain.is_zero()).then(|| (Column::default(), (&gain).into())), memory)?;
         }
-        memory.add(pays.amounts().iter().map(cost::bytes_of_number).sum())?;
-        let mut amounts = [pays.amounts(), &[IBig::ZERO]].concat();
+        memory.add(pays.amounts().iter().map(Int::bytes).sum())?;
+        let mut amounts = [pays.amounts(), &[Int::ZERO]].concat();
         sort::by(&mut amounts, Ord::cmp);
         Ok(Self { gains, scale: pays.scale.clone(), amounts, must_end })
     }
 
-    fn extremes(&self) -> [&IBig; 2] {
+    fn extremes(&self) -> [&Int; 2] {
         [&self.amounts[0], &self.amounts[self.amounts.len() - 1]]
     }
 
-    pub(super) fn largest(&self) -> UBig {
-        let [least, most] = self.extremes().map(UnsignedAbs::unsigned_abs);
+    pub(super) fn largest(&self) -> Int {
+        let [least, most] = self.extremes().map(Int::abs);
         least.max(most)
     }
 }
@@ -96,14 +93,14 @@ impl<'a> Objective<'a> {
 
     /// Whether this side would rather play for ever than reach some ending.
     pub(super) fn may_want_to_stall(self, side: Chooser) -> bool {
-        let is_worse = |score| IBig::ZERO.cmp(score) == self.aim(side);
+        let is_worse = |score| Int::ZERO.cmp(score) == self.aim(side);
         !self.must_end() && self.rewards.extremes().into_iter().any(is_worse)
     }
 
     /// An option's pays, each times its weight. `None` stands for a draw, here and below.
     #[inline]
-    pub(super) fn gain(self, option: Option<OptionId>) -> IBig {
-        option.map_or(IBig::ZERO, |option| self.rewards.gains.total(option))
+    pub(super) fn gain(self, option: Option<OptionId>) -> Int {
+        option.map_or(Int::ZERO, |option| self.rewards.gains.total(option))
     }
 
     #[inline]
@@ -119,14 +116,14 @@ impl<'a> Objective<'a> {
 
     /// The sum of the weights of an option's [`edges`](Self::edges).
     #[inline]
-    pub(super) fn total(self, option: Option<OptionId>) -> IBig {
+    pub(super) fn total(self, option: Option<OptionId>) -> Int {
         let total = option.map(|option| self.options.rows.total(option));
-        total.filter(|total| !total.is_zero()).unwrap_or(IBig::ONE)
+        total.filter(|total| !total.is_zero()).unwrap_or(Int::ONE)
     }
 
     /// What an amount of 1 must count as, for this error to stay out of these digits: both those of
     /// a value itself, and those of its ratio to the largest amount.
-    pub(crate) fn unit(self, digits: u32, error: u64) -> Result<IBig, Error> {
+    pub(crate) fn unit(self, digits: u32, error: u64) -> Result<Int, Error> {
         let precision = Precision::new(digits, error, 1, self.meter)?;
         Ok(precision.unit_over((&self.rewards.scale).min(&self.rewards.largest())))
     }

@@ -1,7 +1,5 @@
 //! One round of strategy iteration: looks for a way in which a side can do better.
 
-use dashu_int::IBig;
-
 use super::attract::{Attracted, Attractor, Players};
 use super::compare::{Comparison, Until};
 use super::induced::{Enclosure, InducedChain};
@@ -10,6 +8,7 @@ use super::scope::Scope;
 use crate::base::error::Error;
 use crate::base::limits::Held;
 use crate::engine::graph::{Chooser, OptionId, StateId};
+use crate::math::number::Int;
 
 pub(super) struct Round<'a> {
     comparison: Comparison<'a>,
@@ -20,7 +19,7 @@ pub(super) struct Round<'a> {
     /// The sides that have other such options.
     sides_with_ties: Vec<Chooser>,
     /// What the next round should start with, since it took this to see a gain.
-    pub(super) telling_unit: IBig,
+    pub(super) telling_unit: Int,
     _memory: Held,
 }
 
@@ -45,7 +44,7 @@ impl<'a> Round<'a> {
             attractor,
             tied,
             sides_with_ties: Vec::new(),
-            telling_unit: IBig::ZERO,
+            telling_unit: Int::ZERO,
             _memory: memory,
         })
     }

@@ -175,8 +175,7 @@ impl<S: Hash, O: Clone + Ord> Found<S, O> {
                 Entry::Short(branches.len() - before)
             }
             Kind::LongChance(all) => {
-                let weights =
-                    all.drain(..).map(|(weight, next)| add(0, next).map(|()| weight.into()));
+                let weights = all.drain(..).map(|(weight, next)| add(0, next).map(|()| weight));
                 Entry::Long(weights.collect::<Result<_, _>>()?)
             }
             Kind::Symbolic(all) => {

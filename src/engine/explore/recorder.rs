@@ -2,8 +2,6 @@
 
 use std::mem::take;
 
-use dashu_int::IBig;
-
 use super::symbols::Symbols;
 use crate::base::error::Error;
 use crate::base::index::{Id, MAX_IDS};
@@ -13,6 +11,7 @@ use crate::engine::graph::{
     Choices, Chooser, Decomposition, Ending, Graph, OptionId, Options, Rows, StateId,
 };
 use crate::game::{Pay, refusal};
+use crate::math::number::Int;
 use crate::math::polynomial::Polynomial;
 
 pub(crate) const WORK_PER_STATE: u64 = 40;
@@ -58,7 +57,7 @@ pub(super) enum Entry {
     /// This many of the batch's branches.
     Short(usize),
     /// As many of the batch's branches, with these weights instead.
-    Long(Vec<IBig>),
+    Long(Vec<Int>),
     /// This many of the batch's branches, with as many of its chances instead.
     Symbolic(usize),
     Fail(String),

@@ -1,29 +1,28 @@
 //! What each edge pays.
 
-use dashu_int::{IBig, UBig};
 use foldhash::HashMap;
 
 use super::{Rows, StateId};
 use crate::base::error::Error;
 use crate::base::index::{Id, id_type};
 use crate::base::limits::{Held, Meter, bytes_of};
-use crate::math::number::{Fraction, Weight, dot, over_common_denominator};
+use crate::math::number::{Fraction, Int, Weight, dot, over_common_denominator};
 
 id_type!(AmountId);
 
 /// A pay for each edge of some rows, as an integer over one scale. Few of them differ.
 #[derive(Clone, Debug)]
 pub(crate) struct Pays {
-    pub(crate) scale: UBig,
-    amounts: Vec<IBig>,
+    pub(crate) scale: Int,
+    amounts: Vec<Int>,
     /// Empty if every edge pays the first amount.
     of_edge: Vec<AmountId>,
 }
 
 impl Pays {
     /// The same for every step.
-    pub(crate) fn flat(amount: IBig) -> Self {
-        Self { scale: UBig::ONE, amounts: vec![amount], of_edge: Vec::new() }
+    pub(crate) fn flat(amount: Int) -> Self {
+        Self { scale: Int::ONE, amounts: vec![amount], of_edge: Vec::new() }
     }
 
     /// Takes the pays in the order of the edges.
@@ -55,12 +54,12 @@ impl Pays {
 
     /// The pay that was given in this place.
     #[inline]
-    pub(crate) fn amount(&self, place: usize) -> &IBig {
+    pub(crate) fn amount(&self, place: usize) -> &Int {
         &self.amounts[self.of_edge.get(place).copied().unwrap_or_default()]
     }
 
     /// The distinct pays.
-    pub(crate) fn amounts(&self) -> &[IBig] {
+    pub(crate) fn amounts(&self) -> &[Int] {
         &self.amounts
     }
 
@@ -70,7 +69,7 @@ impl Pays {
         &'a self,
         rows: &'a Rows<R>,
         row: R,
-    ) -> impl Iterator<Item = (StateId, Weight<'a>, &'a IBig)> + Clone {
+    ) -> impl Iterator<Item = (StateId, Weight<'a>, &'a Int)> + Clone {
         rows.weighted(row)
             .zip(rows.span(row))
             .map(move |((to, weight), edge)| (to, weight, self.amount(edge)))
@@ -78,7 +77,7 @@ impl Pays {
 
     /// The mean pay of a row, times its total weight.
     #[inline]
-    pub(crate) fn weighted_sum<R: Id>(&self, rows: &Rows<R>, row: R) -> IBig {
+    pub(crate) fn weighted_sum<R: Id>(&self, rows: &Rows<R>, row: R) -> Int {
         dot(self.of(rows, row).map(|(_, weight, pay)| (weight, pay)))
     }
 

@@ -2,15 +2,13 @@
 
 use std::ops::Deref;
 
-use dashu_int::IBig;
-
 use crate::answer::export::Alternative;
 use crate::base::error::Error;
 use crate::base::index::{Ending, Id, MAX_IDS, OutcomeId, StateId, merge_repeats};
 use crate::base::limits::{Held, Meter};
 use crate::game::Pay;
 use crate::math::matrix::Matrix;
-use crate::math::number::{Fraction, Weight, divide_by_content, gcd_u64};
+use crate::math::number::{Fraction, Int, Weight, divide_by_content, gcd_u64};
 
 /// Each row has distinct targets in rising order, and positive weights.
 #[derive(Clone, Debug)]
@@ -82,7 +80,7 @@ impl<R: Id> Rows<R> {
 
     /// Each target of a row, with its chance.
     pub(crate) fn chances(&self, row: R) -> impl Iterator<Item = (StateId, Fraction)> {
-        let (_, total) = self.total(row).into_parts();
+        let total = self.total(row);
         let chance = move |weight: Weight<'_>| Fraction::from_parts(weight.to_big(), total.clone());
         self.weighted(row).map(move |(target, weight)| (target, chance(weight)))
     }
@@ -145,7 +143,7 @@ impl<R: Id> Rows<R> {
     /// [`push_short`](Self::push_short), for weights of any size.
     pub(crate) fn push_long(
         &mut self,
-        mut row: Vec<(StateId, IBig)>,
+        mut row: Vec<(StateId, Int)>,
         memory: &mut Held,
         meter: &Meter,
     ) -> Result<(), Error> {
@@ -190,7 +188,7 @@ impl Graph {
 
     /// The sum of a state's weights, without its edge to itself.
     #[inline]
-    pub(crate) fn leaving(&self, state: StateId) -> IBig {
+    pub(crate) fn leaving(&self, state: StateId) -> Int {
         self.sum(state, |target| target != state)
     }
 

@@ -1,14 +1,12 @@
 //! The backward (Bellman) pass: the value of every state, from those of the tallies.
 
-use dashu_int::IBig;
-
 use super::model::{BlockBuilder, Problem, RewardModel};
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter, Stage};
 use crate::engine::graph::StateId;
 use crate::math::linear::approximate::{self, quotient};
 use crate::math::linear::{Block, Engine, Value};
-use crate::math::number::{Weight, cost, dot};
+use crate::math::number::{Int, Weight, cost, dot};
 
 /// A kind of value: an exact [`Value`], or an integer that is rounded as the pass goes.
 pub(crate) trait Domain: Clone {
@@ -21,7 +19,7 @@ pub(crate) trait Domain: Clone {
     /// The weighted sum, over a positive total.
     fn mean<'v>(
         terms: impl Iterator<Item = (Weight<'v>, &'v Self)> + Clone,
-        total: &IBig,
+        total: &Int,
         meter: &Meter,
     ) -> Result<Self, Error>
     where
@@ -97,7 +95,7 @@ impl Domain for Value {
 
     fn mean<'v>(
         terms: impl Iterator<Item = (Weight<'v>, &'v Self)> + Clone,
-        total: &IBig,
+        total: &Int,
         meter: &Meter,
     ) -> Result<Self, Error> {
         Self::mix(terms, total, meter)
@@ -108,12 +106,12 @@ impl Domain for Value {
         if exits.iter().all(|value| value.numerators.is_empty()) {
             return Ok(vec![Self::zero(); block.size()]);
         }
-        let words = exits.iter().map(|value| cost::words(&*value.denominator) - 1).max();
+        let words = exits.iter().map(|value| value.denominator.words() - 1).max();
         Engine::choose(block, words.unwrap_or(0), meter)?.right(exits, meter)
     }
 }
 
-impl Domain for IBig {
+impl Domain for Int {
     const STAGE: Stage = Stage::Enclosing;
 
     fn zero() -> Self {
@@ -121,17 +119,17 @@ impl Domain for IBig {
     }
 
     fn heap_bytes(&self) -> u64 {
-        cost::bytes_of_number(self) - cost::bytes(1)
+        self.bytes() - cost::bytes(1)
     }
 
     #[inline]
     fn mean<'v>(
         terms: impl Iterator<Item = (Weight<'v>, &'v Self)> + Clone,
-        total: &IBig,
+        total: &Int,
         meter: &Meter,
     ) -> Result<Self, Error> {
         let mut work = 0;
-        let sum = dot(terms.inspect(|(_, value)| work += 4 + cost::words(value)));
+        let sum = dot(terms.inspect(|(_, value)| work += 4 + value.words()));
         meter.spend(work)?;
         quotient(&sum, total, meter)
     }

@@ -2,8 +2,6 @@
 
 use std::mem::take;
 
-use dashu_int::IBig;
-
 use super::model::{BlockBuilder, Problem, Recipient, RewardModel, Slot, Tally};
 use crate::base::error::Error;
 use crate::base::index::Id;
@@ -11,7 +9,7 @@ use crate::base::limits::{Held, Meter, Stage};
 use crate::base::sort;
 use crate::engine::graph::StateId;
 use crate::math::linear::{Block, Engine};
-use crate::math::number::{Fraction, Mass, Masses, fold_balanced, reduce_all};
+use crate::math::number::{Fraction, Int, Mass, Masses, fold_balanced, reduce_all};
 
 /// A stretch of blocks is eliminated as one only if it has this few exits, and fronts this small.
 const STRETCH_EXITS: usize = 8;
@@ -52,13 +50,13 @@ pub(crate) fn proportions(
     let parts = tallies[..count].iter_mut().map(|tally| masses.take(tally, &mut memory));
     let parts = parts.collect::<Result<Vec<_>, _>>()?;
     memory.add(memory.bytes())?;
-    let (_, sum) = parts.iter().sum::<IBig>().into_parts();
+    let sum = parts.iter().sum();
     reduce_all(parts, &sum, meter)
 }
 
 fn unit_mass(meter: &Meter) -> Result<(Masses<'_>, Mass), Error> {
     let (mut masses, mut one) = (Masses::new(meter), Mass::default());
-    masses.add(&mut one, &IBig::ONE).map(|()| (masses, one))
+    masses.add(&mut one, &Int::ONE).map(|()| (masses, one))
 }
 
 /// Moves these masses from their states to the tallies, whose masses it gives.
@@ -90,7 +88,7 @@ struct ForwardPass<'a, 'm> {
     masses: &'a mut Masses<'m>,
     slots: Vec<Mass>,
     builder: BlockBuilder<'a>,
-    rewards: Vec<(Recipient, IBig)>,
+    rewards: Vec<(Recipient, Int)>,
     /// Whether the masses are this pass's alone, and its tallies may be given in parts.
     may_cancel: bool,
     /// The tallies that hold a reward, as their layer and their number.

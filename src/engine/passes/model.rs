@@ -1,12 +1,11 @@
 //! A Markov reward model: a graph, with what a question wants counted on it.
 
-use dashu_int::IBig;
-
 use crate::base::error::Error;
 use crate::base::index::{Id, id_type};
 use crate::base::limits::{Held, Meter};
 use crate::engine::graph::{Decomposition, Graph, StateId};
 use crate::math::linear::{Block, Exit, Member};
+use crate::math::number::Int;
 
 /// What every pass works on.
 #[derive(Clone, Copy)]
@@ -36,7 +35,7 @@ pub(crate) enum Recipient {
 
 /// Lists a state's rewards in a layer. A reward is an extra edge that takes a copy of the mass passing
 /// through, so its weight, of either sign, is not part of the state's total.
-type Rewards<'a> = &'a dyn Fn(StateId, usize, &mut Vec<(Recipient, IBig)>);
+type Rewards<'a> = &'a dyn Fn(StateId, usize, &mut Vec<(Recipient, Int)>);
 
 /// Mass flows along the graph's edges until it enters a state that absorbs it into a tally.
 pub(crate) struct RewardModel<'a> {
@@ -110,7 +109,7 @@ impl<'a> RewardModel<'a> {
         &self,
         state: StateId,
         layer: usize,
-        found: &mut Vec<(Recipient, IBig)>,
+        found: &mut Vec<(Recipient, Int)>,
     ) {
         if let Some(rewards) = self.rewards {
             found.clear();
@@ -132,7 +131,7 @@ pub(super) struct BlockBuilder<'n> {
     model: &'n RewardModel<'n>,
     /// Each slot's number in the current block. It is empty until the first one.
     numbers: Vec<Number>,
-    rewards: Vec<(Recipient, IBig)>,
+    rewards: Vec<(Recipient, Int)>,
     memory: Held,
 }
 

@@ -2,14 +2,12 @@
 //!
 //! A caller that wants `b` bits scales its mass by `2^b`, and by the error's bound.
 
-use dashu_int::IBig;
-
 use super::model::{BlockBuilder, Problem, RewardModel};
 use crate::base::error::Error;
 use crate::base::limits::Stage;
 use crate::engine::graph::StateId;
 use crate::math::linear::approximate::{self, quotient};
-use crate::math::number::{Weight, cost};
+use crate::math::number::{Int, Weight, cost};
 
 /// The most mass that [`approximate_tallies`] gains or loses in all, with one reward a state at most.
 ///
@@ -23,12 +21,12 @@ pub(crate) fn forward_error(problem: Problem<'_>) -> u64 {
 pub(crate) fn approximate_tallies(
     model: &RewardModel<'_>,
     from: StateId,
-    mass: IBig,
-) -> Result<Vec<IBig>, Error> {
+    mass: Int,
+) -> Result<Vec<Int>, Error> {
     let Problem { graph, parts, meter } = model.problem;
     let stage = meter.enter(Stage::Enclosing, Some(parts.blocks().states().len() as u64))?;
-    let (mut memory, words) = (meter.memory(), cost::words(&mass));
-    let mut masses = memory.filled(model.layer_size(), IBig::ZERO)?;
+    let (mut memory, words) = (meter.memory(), mass.words());
+    let mut masses = memory.filled(model.layer_size(), Int::ZERO)?;
     // Only the states that play has reached and not yet left hold a mass.
     let (mut holders, mut held) = (1, meter.memory());
     masses[model.slot(from, 0)] = mass;
@@ -40,7 +38,7 @@ pub(crate) fn approximate_tallies(
             continue;
         }
         holders -= holding;
-        let mut add = |to: &mut IBig, mass: IBig| {
+        let mut add = |to: &mut Int, mass: Int| {
             holders -= usize::from(!to.is_zero());
             *to += mass;
             holders += usize::from(!to.is_zero());

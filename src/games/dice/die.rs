@@ -2,14 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use dashu_int::UBig;
-
 use crate::answer::Counts;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
 use crate::base::sort;
 use crate::math::number::counting::bits_of_power;
-use crate::math::number::times;
+use crate::math::number::{Int, times};
 
 pub(super) type Faces = RangeInclusive<i128>;
 
@@ -75,7 +73,7 @@ impl Die {
         let (mut entries, mut place) = (Vec::new(), 0);
         for alike in faces.chunk_by(PartialEq::eq) {
             let ways = usize::from(stands[place]) * at_first + on_reroll;
-            entries.extend((ways > 0).then(|| (alike[0], UBig::from(ways) * alike.len())));
+            entries.extend((ways > 0).then(|| (alike[0], Int::from(ways) * alike.len())));
             place += alike.len();
         }
         Counts::of_all(entries, meter)

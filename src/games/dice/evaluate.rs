@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use dashu_int::ops::DivEuclid;
 use num_traits::{Inv, Zero};
 
 use super::die::{Depth, Explosion};
@@ -90,10 +89,10 @@ impl Evaluator<'_> {
             }
             Form::Function(rounding, inner) => {
                 let rounded = |value: &Fraction| {
-                    let (above, below) = (value.signed_numerator(), value.denom().as_ibig());
+                    let (above, below) = (value.signed_numerator(), value.denom());
                     let whole = match rounding {
                         Function::Ceil => -(-above).div_euclid(below),
-                        Function::Round => (above * 2u8 + below).div_euclid(below * 2u8),
+                        Function::Round => (above * 2u8 + below).div_euclid(&(below * 2)),
                         _ => above.div_euclid(below),
                     };
                     i128::try_from(whole).unwrap_or(i128::MAX).max(-i128::MAX)

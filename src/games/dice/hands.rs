@@ -1,13 +1,11 @@
 //! Handfuls in which order does not matter: sorted dice, and cards counted by kind.
 
-use dashu_int::UBig;
-
 use super::invalid;
 use crate::answer::{Counts, Odds};
 use crate::base::error::Error;
 use crate::base::limits::Meter;
 use crate::math::number::counting::{binomial, bits_of_power};
-use crate::math::number::times;
+use crate::math::number::{Int, times};
 
 pub(super) fn sorted(count: u32, sides: u32, meter: &Meter) -> Result<Odds<Vec<u32>>, Error> {
     if sides == 0 {
@@ -21,7 +19,7 @@ pub(super) fn sorted(count: u32, sides: u32, meter: &Meter) -> Result<Odds<Vec<u
     };
     let orders = |faces: &[u32]| {
         let mut left = count;
-        faces.chunk_by(PartialEq::eq).try_fold(UBig::ONE, |ways, alike| {
+        faces.chunk_by(PartialEq::eq).try_fold(Int::ONE, |ways, alike| {
             let places = binomial(left.into(), alike.len() as u32, meter)?;
             left -= alike.len() as u32;
             times(&ways, &places, meter)
@@ -52,14 +50,14 @@ pub(super) fn drawn(deck: &[u32], draws: u32, meter: &Meter) -> Result<Odds<Vec<
         Some(())
     };
     let by_picking = |hand: &[u32]| {
-        hand.iter().zip(deck).try_fold(UBig::ONE, |ways, (&held, &stock)| {
+        hand.iter().zip(deck).try_fold(Int::ONE, |ways, (&held, &stock)| {
             times(&ways, &binomial(stock.into(), held, meter)?, meter)
         })
     };
     // Or the cards of each kind are placed in a shuffled deck, whose top is drawn.
     let by_placing = |hand: &[u32]| {
         let mut free = [u64::from(draws), undrawn];
-        hand.iter().zip(deck).try_fold(UBig::ONE, |mut ways, (&held, &stock)| {
+        hand.iter().zip(deck).try_fold(Int::ONE, |mut ways, (&held, &stock)| {
             for (free, placed) in free.iter_mut().zip([held, stock - held]) {
                 ways = times(&ways, &binomial(*free, placed, meter)?, meter)?;
                 *free -= u64::from(placed);
@@ -89,7 +87,7 @@ fn every_handful(
     size: Size,
     first: impl Fn(&mut [u32]),
     advance: impl Fn(&mut [u32]) -> Option<()>,
-    ways: impl Fn(&[u32]) -> Result<UBig, Error>,
+    ways: impl Fn(&[u32]) -> Result<Int, Error>,
     meter: &Meter,
 ) -> Result<Odds<Vec<u32>>, Error> {
     let (items, words) = (size.items as u64, size.bits / 64 + 1);

@@ -7,14 +7,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, UBig};
-
 use crate::answer::Counts;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
 use crate::math::number::counting::{binomial, bits_of_power, power, saturating_binomial};
-use crate::math::number::{cost, times};
+use crate::math::number::{Int, cost, times};
 use crate::math::polynomial::Whole;
 
 /// A die with more than this many missing faces to each that it has is not made a polynomial.
@@ -24,7 +21,7 @@ const SPARSEST: u64 = 64;
 /// are kept for each that is dropped at the nearer end.
 const KEPT_PER_DROPPED: usize = 4;
 
-static NOTHING: IBig = IBig::ZERO;
+static NOTHING: Int = Int::ZERO;
 
 /// The total of the dice whose ranks are `kept`, where the highest of `count` dice has rank 0.
 /// Each counts as its `score`, or else as its face.
@@ -40,7 +37,7 @@ pub(super) fn ranks(
             .map(|&face| score.map_or(face, |score| score(face)), meter)?
             .sum_of(count, meter);
     }
-    if kept.is_empty() && die.entries.iter().map(|(_, ways)| ways).sum::<UBig>() == die.total {
+    if kept.is_empty() && die.entries.iter().map(|(_, ways)| ways).sum::<Int>() == die.total {
         return Counts::sure(0, meter);
     }
     if count - kept.start < kept.end {
@@ -83,7 +80,7 @@ struct Highest<'m> {
 struct Term {
     power: u32,
     shift: usize,
-    factor: IBig,
+    factor: Int,
 }
 
 /// A face, and the terms of its tail by falling power. The last face is past the die's highest.
@@ -123,9 +120,9 @@ impl Highest<'_> {
     fn without(&self, top: u32) -> Result<Whole, Error> {
         let (meter, offset) = (self.meter, self.die.degree() * top as usize);
         let faces: Vec<_> = self.die.terms().collect();
-        let (mut totals, mut above, mut higher) = (Whole::default(), IBig::ZERO, None);
+        let (mut totals, mut above, mut higher) = (Whole::default(), Int::ZERO, None);
         for (place, &(face, ways)) in faces.iter().enumerate().rev() {
-            let (mut factor, before) = (IBig::ONE, meter.work());
+            let (mut factor, before) = (Int::ONE, meter.work());
             for taken in 0..if higher.is_some() { top } else { 1 } {
                 let die = self.die[..=face].iter().cloned().collect();
                 let rest = Self { die, count: self.count - taken, kept: self.kept - taken, meter }
@@ -147,9 +144,8 @@ impl Highest<'_> {
         let Self { count, kept, meter, .. } = *self;
         let (dropped, most_above) = (count - kept, binomial(count.into(), kept - 1, meter)?);
         let next_faces = self.die.terms().skip(1).map(|(face, _)| face).chain([self.die.len()]);
-        let (mut tails, mut below) = (Vec::new(), UBig::ZERO);
+        let (mut tails, mut below) = (Vec::new(), Int::ZERO);
         for ((face, ways), next) in self.die.terms().zip(next_faces) {
-            let ways = &ways.unsigned_abs();
             let up_to = &below + ways;
             // The ways for `rest` dice to be at or below the face, with no more than `dropped` below
             // it; and the ways in which one further die would make that too many.
@@ -161,7 +157,7 @@ impl Highest<'_> {
                 fitting = times(fitting, &up_to, meter)? - &spilling;
                 spilling = times(spilling, ways, meter)? * rest / at_face;
                 let shift = face * at_face as usize + next * power as usize;
-                terms.push(Term { power, shift, factor: times(&fitting, &places, meter)?.into() });
+                terms.push(Term { power, shift, factor: times(&fitting, &places, meter)? });
                 places = places * power / (u64::from(rest) + 1);
             }
             terms.retain(|term| term.power == 0 || next < self.die.len());
@@ -174,9 +170,9 @@ impl Highest<'_> {
     /// Terms for `kept` or more dice at or above a face, less those for as many above it.
     fn by_dropped(&self) -> Result<Vec<Tail>, Error> {
         let Self { count, kept, meter, .. } = *self;
-        let (mut tails, mut below, mut before) = (Vec::new(), IBig::ZERO, None);
+        let (mut tails, mut below, mut before) = (Vec::new(), Int::ZERO, None);
         for (face, ways) in self.die.terms() {
-            let (mut factor, mut terms) = (IBig::ONE, Vec::new());
+            let (mut factor, mut terms) = (Int::ONE, Vec::new());
             for power in (kept..=count).rev() {
                 terms.push(Term { power, shift: face * kept as usize, factor: factor.clone() });
                 if let Some(before) = before {
@@ -210,7 +206,7 @@ impl Highest<'_> {
                     sum.add(&least, &term.factor, term.shift - shift, meter)?;
                 }
             }
-            totals.add(&sum, &IBig::ONE, shift, meter)?;
+            totals.add(&sum, &Int::ONE, shift, meter)?;
         }
         Ok(totals)
     }
@@ -223,9 +219,9 @@ impl Highest<'_> {
         // For the steps from each one on, their powers so far.
         // `BTreeMap::from` would compile a sort.
         let mut one = BTreeMap::new();
-        one.insert(0, IBig::ONE);
+        one.insert(0, Int::ONE);
         let mut powers = vec![vec![one]; steps.len() + 1];
-        let mut totals = memory.filled(self.die.degree() * self.kept as usize + 1, IBig::ZERO)?;
+        let mut totals = memory.filled(self.die.degree() * self.kept as usize + 1, Int::ZERO)?;
         let mut waiting: Vec<_> =
             tails.iter().map(|(face, terms)| (*face, terms.iter().peekable())).collect();
         for power in (0..=top).rev() {
@@ -236,8 +232,7 @@ impl Highest<'_> {
                     while powers.len() <= power as usize {
                         let next =
                             sparse_product(&powers[powers.len() - 1], &steps[later..], meter)?;
-                        memory
-                            .add(next.values().map(|each| 2 * cost::bytes_of_number(each)).sum())?;
+                        memory.add(next.values().map(|each| 2 * each.bytes()).sum())?;
                         powers.push(next);
                     }
                     let mut factor = term.factor.clone();
@@ -247,7 +242,7 @@ impl Highest<'_> {
                         for (place, by) in ends.range(..origin + beyond) {
                             totals[term.shift + place - origin] += times(&factor, by, meter)?;
                         }
-                        meter.spend(cost::quotient(cost::words(&factor), 1))?;
+                        meter.spend(cost::quotient(factor.words(), 1))?;
                         factor = factor * (first * taken) / (power as usize - taken + 1);
                     }
                 }
@@ -255,7 +250,7 @@ impl Highest<'_> {
             if power > 0 {
                 let mut before = &NOTHING;
                 for total in &mut totals {
-                    meter.spend(cost::words(before) + 10)?;
+                    meter.spend(before.words() + 10)?;
                     *total += before;
                     before = total;
                 }
@@ -266,10 +261,10 @@ impl Highest<'_> {
 }
 
 fn sparse_product(
-    a: &BTreeMap<usize, IBig>,
-    b: &[(usize, &IBig)],
+    a: &BTreeMap<usize, Int>,
+    b: &[(usize, &Int)],
     meter: &Meter,
-) -> Result<BTreeMap<usize, IBig>, Error> {
+) -> Result<BTreeMap<usize, Int>, Error> {
     let mut product = BTreeMap::new();
     for (power, a) in a {
         for (more, b) in b {
@@ -297,7 +292,7 @@ mod tests {
                     listed[roll.iter().rev().take(kept).sum::<usize>()] +=
                         roll.iter().map(|&face| die[face]).product::<u64>();
                 }
-                let whole = |all: &[u64]| all.iter().copied().map(IBig::from).collect::<Whole>();
+                let whole = |all: &[u64]| all.iter().copied().map(Int::from).collect::<Whole>();
                 let highest = Highest { die: whole(die), count, kept: kept as u32, meter };
                 for tails in [highest.by_kept().unwrap(), highest.by_dropped().unwrap()] {
                     assert_eq!(highest.apart(&tails), Ok(whole(&listed)));

@@ -18,12 +18,10 @@ mod hands;
 mod keep;
 mod notation;
 
-use dashu_int::UBig;
-
 use crate::answer::{Counts, Odds};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stage};
-use crate::math::number::{Fraction, reduce};
+use crate::math::number::{Fraction, Int, reduce};
 use crate::solver::Solver;
 
 /// The odds of each total of dice written in [the usual notation](crate::guide::dice), such as
@@ -158,7 +156,7 @@ impl Roller {
     pub fn cut(&self, notation: &str) -> Result<Fraction, Error> {
         self.metered(|meter| {
             let whole = self.totals(notation, true, meter)?;
-            let ways: UBig = whole.entries.iter().map(|(_, ways)| ways).sum();
+            let ways: Int = whole.entries.iter().map(|(_, ways)| ways).sum();
             reduce(&whole.total - ways, &whole.total, meter)
         })
     }

@@ -4,12 +4,10 @@
 
 use std::sync::Arc;
 
-use dashu_int::UBig;
-use dashu_int::ops::UnsignedAbs;
 use foldhash::HashMap;
 
 use crate::base::limits::{Held, Limits, Meter};
-use crate::math::number::{Fraction, over_common_denominator};
+use crate::math::number::{Fraction, Int, over_common_denominator};
 
 /// In the meter's units: about a second, and then a microsecond for each byte.
 const BASE_WORK: u64 = 1_000_000_000;
@@ -56,10 +54,8 @@ impl Numbers {
     }
 
     /// Whole weights for values, none of them negative, and the weight that stands for 1.
-    pub(super) fn weights(&mut self, values: &[Fraction]) -> Result<(Vec<UBig>, UBig), String> {
-        let (weights, one) =
-            over_common_denominator(values, &mut self.kept, &self.meter).map_err(|_| TOO_LONG)?;
-        Ok((weights.into_iter().map(UnsignedAbs::unsigned_abs).collect(), one))
+    pub(super) fn weights(&mut self, values: &[Fraction]) -> Result<(Vec<Int>, Int), String> {
+        over_common_denominator(values, &mut self.kept, &self.meter).map_err(|_| TOO_LONG.into())
     }
 
     pub(super) fn spend(&self, work: u64) -> Result<(), String> {

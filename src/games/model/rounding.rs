@@ -1,12 +1,10 @@
 //! The one rule for a row of chances that does not sum to 1.
 
-use dashu_int::UBig;
-use dashu_int::ops::{BitTest, DivRem};
 use num_traits::Signed;
 
 use super::numbers::Numbers;
 use crate::base::text;
-use crate::math::number::{Fraction, cost, lcm};
+use crate::math::number::{Fraction, Int, cost, lcm};
 
 /// A row may miss 1 by half a unit in this decimal place for each entry. A decimal with fewer
 /// places is not what made it miss by so little, so it stays as it is.
@@ -36,7 +34,7 @@ pub(super) enum FarOff {
 
 #[derive(Default)]
 pub(super) struct Weights {
-    pub(super) weights: Vec<UBig>,
+    pub(super) weights: Vec<Int>,
     pub(super) mended: bool,
 }
 
@@ -72,22 +70,22 @@ pub(super) fn weigh(
         return Ok(Weights { mended: true, ..weigh(&row, far_off, numbers)? });
     }
     let (weights, one) = numbers.weights(row)?;
-    let sum: UBig = weights.iter().sum();
+    let sum: Int = weights.iter().sum();
     if sum == one {
         return Ok(Weights { weights, mended: false });
     }
     if sum.is_zero() {
         return Err(NO_CHANCES.into());
     }
-    let miss = if sum > one { &sum - &one } else { &one - &sum };
-    if miss * power_of_ten(PLACES) * 2u8 <= &one * half_units(row.len()) {
+    let miss = (&sum - &one).abs();
+    if miss * Int::power_of_ten(PLACES) * 2u8 <= &one * half_units(row.len()) {
         let weights = simplest_weights(row, numbers)?.unwrap_or(weights);
         return Ok(Weights { weights, mended: true });
     }
     if far_off == FarOff::Scale {
         return Ok(Weights { weights, mended: true });
     }
-    numbers.spend(20 * cost::product(cost::words(&sum), cost::words(&one)))?;
+    numbers.spend(20 * cost::product(sum.words(), one.words()))?;
     let sum = Fraction::from_parts(sum, one);
     let exact = match sum.to_string() {
         exact if exact.contains('/') => format!(" ({})", text::excerpt(&exact)),
@@ -100,56 +98,52 @@ pub(super) fn weigh(
 }
 
 /// Weights for the simplest fractions that fit the values, if those sum to 1.
-fn simplest_weights(row: &[Fraction], numbers: &mut Numbers) -> Result<Option<Vec<UBig>>, String> {
-    let (mut simple, mut common) = (Vec::with_capacity(row.len()), UBig::ONE);
+fn simplest_weights(row: &[Fraction], numbers: &mut Numbers) -> Result<Option<Vec<Int>>, String> {
+    let (mut simple, mut common) = (Vec::with_capacity(row.len()), Int::ONE);
     for value in row {
         numbers.spend(value.work())?;
         let fit = simplest_fit(value).unwrap_or_else(|| value.clone());
         common = lcm(&common, fit.denom());
-        if common.bit_len() > SIMPLE_BITS {
+        if common.bits() > SIMPLE_BITS {
             return Ok(None);
         }
         simple.push(fit);
     }
     let (weights, one) = numbers.weights(&simple)?;
-    Ok((weights.iter().sum::<UBig>() == one).then_some(weights))
+    Ok((weights.iter().sum::<Int>() == one).then_some(weights))
 }
 
 /// The simplest fraction within a unit of the last trusted digit, if the value looks rounded.
 fn simplest_fit(value: &Fraction) -> Option<Fraction> {
     let mut rest = value.denom().clone();
-    let places = rest.remove(&2u8.into())?.max(rest.remove(&5u8.into())?);
+    let places = rest.remove(2)?.max(rest.remove(5)?);
     if !rest.is_one() || places < PLACES {
         return None;
     }
-    let scale = power_of_ten(places);
+    let scale = Int::power_of_ten(places);
     let units = value.magnitude() * (&scale / value.denom());
-    let slack = (&units / power_of_ten(TRUSTED_DIGITS)).max(UBig::ONE);
-    (units >= power_of_ten(ROUNDED_DIGITS - 1))
+    let slack = (&units / Int::power_of_ten(TRUSTED_DIGITS)).max(Int::ONE);
+    (units >= Int::power_of_ten(ROUNDED_DIGITS - 1))
         .then(|| simplest_between([&units - &slack, scale.clone()], [units + slack, scale]))
 }
 
 /// Follows the continued fractions of two positive bounds, each a numerator and a denominator,
 /// until a whole number lies between them.
-fn simplest_between(mut low: [UBig; 2], mut high: [UBig; 2]) -> Fraction {
-    let (mut earlier, mut latest) = ([UBig::ZERO, UBig::ONE], [UBig::ONE, UBig::ZERO]);
+fn simplest_between(mut low: [Int; 2], mut high: [Int; 2]) -> Fraction {
+    let (mut earlier, mut latest) = ([Int::ZERO, Int::ONE], [Int::ONE, Int::ZERO]);
     loop {
-        let (whole, low_rest) = (&low[0]).div_rem(&low[1]);
+        let (whole, low_rest) = low[0].div_rem(&low[1]);
         let high_rest = &high[0] - &whole * &high[1];
         let last = low_rest.is_zero() || high_rest >= high[1];
         let term = whole + u8::from(last && !low_rest.is_zero());
         let [above, below] = [0, 1].map(|part| &term * &latest[part] + &earlier[part]);
         if last {
-            return Fraction::from_coprime(above.into(), below);
+            return Fraction::from_coprime(above, below);
         }
         (earlier, latest) = (latest, [above, below]);
         let ([_, low_below], [_, high_below]) = (low, high);
         (low, high) = ([high_below, high_rest], [low_below, low_rest]);
     }
-}
-
-fn power_of_ten(exponent: usize) -> UBig {
-    UBig::from(10u8).pow(exponent)
 }
 
 fn decimal(value: &Fraction) -> String {

@@ -5,12 +5,10 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
-use dashu_int::UBig;
-
 use super::rounding::Weights;
 use crate::base::error::Error;
 use crate::base::text;
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 
 #[cold]
 pub(super) fn invalid(reason: impl Into<String>) -> Error {
@@ -49,7 +47,7 @@ pub(super) struct Choice {
 pub(super) enum Branches {
     /// A part of [`SparseModel::branches`].
     Words(Range<usize>),
-    Big(Box<[(UBig, usize)]>),
+    Big(Box<[(Int, usize)]>),
 }
 
 #[derive(Default)]

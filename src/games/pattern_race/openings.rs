@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use dashu_int::UBig;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -12,7 +11,7 @@ use crate::answer::Best;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, in_batches};
 use crate::base::sort;
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 
 /// The openings that are looked at to foresee how many tie for best, if there are many times more.
 const SAMPLE: u64 = 512;
@@ -71,7 +70,7 @@ impl Strategy {
     /// Where all symbols are alike, a steady share of the openings tie for the highest ceiling, and
     /// each meets every reply. A sample shows that share long before all ceilings are known.
     fn foresee_ties(&self, count: u64, meter: &Meter) -> Result<(), Error> {
-        let is_uniform = |weights: &Weights| weights.each.iter().all(UBig::is_one);
+        let is_uniform = |weights: &Weights| weights.each.iter().all(Int::is_one);
         if count < 16 * SAMPLE || !self.source.weights().is_some_and(is_uniform) {
             return Ok(());
         }

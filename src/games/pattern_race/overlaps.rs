@@ -9,17 +9,14 @@
 //! Σₐ P(a wins) · a∗b  -  mean length  =  s∗b
 //! ```
 
-use dashu_int::ops::BitTest;
-use dashu_int::{IBig, UBig};
-
 use super::automaton::{Automaton, Node};
 use super::source::Weights;
 use super::trie::{NodeId, ROOT};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, bytes_of};
 use crate::math::linear::solve_dense;
-use crate::math::number::cost::{self, words};
 use crate::math::number::{Fraction, fold_balanced, product, reduce};
+use crate::math::number::{Int, cost};
 
 /// Symbols to take one at a time, before joining stretches in a balanced tree.
 const STRETCH: usize = 64;
@@ -44,7 +41,7 @@ pub(super) fn chances(
     {
         return Ok(None);
     }
-    let mut memory = meter.hold(bytes_of::<IBig>((size + 1) * (size + 1)))?;
+    let mut memory = meter.hold(bytes_of::<Int>((size + 1) * (size + 1)))?;
     let mut row_of = vec![None; automaton.patterns.len()];
     // Each row is multiplied by the weight of its pattern, which makes its entries whole.
     let mut scales = Vec::with_capacity(size);
@@ -69,22 +66,22 @@ pub(super) fn chances(
             lengths[row].reverse();
             let stakes =
                 Stakes::of(&automaton.patterns[contenders[row].0], &lengths[row], weights, meter)?;
-            meter.spend(cost::quotient(words(&scales[row]), words(&stakes.weight)))?;
+            meter.spend(cost::quotient(scales[row].words(), stakes.weight.words()))?;
             let entry = stakes.held * (&scales[row] / stakes.weight);
-            memory.add(2 * cost::bytes(words(&entry)))?;
+            memory.add(2 * cost::bytes(entry.words()))?;
             Ok(entry)
         };
-        (0..size).map(entry).collect::<Result<Vec<UBig>, Error>>()
+        (0..size).map(entry).collect::<Result<Vec<Int>, Error>>()
     };
 
     let mut matrix = vec![Vec::with_capacity(size + 1); size];
     for &(_, end) in &contenders {
-        matrix.iter_mut().zip(column(end)?).for_each(|(row, entry)| row.push(IBig::from(entry)));
+        matrix.iter_mut().zip(column(end)?).for_each(|(row, entry)| row.push(entry));
     }
     let mut side = column(start.0)?;
-    matrix.iter_mut().zip(scales).for_each(|(row, scale)| row.push(-IBig::from(scale)));
-    matrix.push(std::iter::repeat_n(IBig::ONE, size).chain([IBig::ZERO]).collect());
-    side.push(UBig::ONE);
+    matrix.iter_mut().zip(scales).for_each(|(row, scale)| row.push(-scale));
+    matrix.push(std::iter::repeat_n(Int::ONE, size).chain([Int::ZERO]).collect());
+    side.push(Int::ONE);
     let mut players = vec![Vec::new(); owners.last().map_or(0, |last| last + 1)];
     for (unknown, &(pattern, _)) in (0..).zip(&contenders) {
         players[owners[pattern]].push(unknown);
@@ -126,7 +123,7 @@ pub(super) fn waiting_time(
     let Stakes { held, held_by_length, weight, .. } =
         Stakes::of(pattern, &borders, weights, meter)?;
     // The variance is mean² + mean - 2 Σ length · stake.
-    meter.spend(4 * cost::product(words(&held), words(&held)))?;
+    meter.spend(4 * cost::product(held.words(), held.words()))?;
     let spread = held.sqr() + &held * &weight - held_by_length * 2u8 * &weight;
     Ok([reduce(held, &weight, meter)?, reduce(spread, &weight.sqr(), meter)?])
 }
@@ -161,16 +158,16 @@ pub(super) fn duel(
 /// What the gamblers hold over a stretch of a pattern, all of it over `weight`.
 struct Stakes {
     /// What 1 grows to over the stretch.
-    growth: UBig,
-    held: UBig,
+    growth: Int,
+    held: Int,
     /// Each gambler's holding times the length of their piece.
-    held_by_length: UBig,
-    weight: UBig,
+    held_by_length: Int,
+    weight: Int,
 }
 
 impl Stakes {
     const NONE: Self =
-        Self { growth: UBig::ONE, held: UBig::ZERO, held_by_length: UBig::ZERO, weight: UBig::ONE };
+        Self { growth: Int::ONE, held: Int::ZERO, held_by_length: Int::ZERO, weight: Int::ONE };
 
     /// For the gamblers who have matched this much of the pattern, in rising order.
     fn of(
@@ -180,7 +177,7 @@ impl Stakes {
         meter: &Meter,
     ) -> Result<Self, Error> {
         let matched = &pattern[..lengths.last().copied().unwrap_or(0)];
-        let size = words(&weights.total);
+        let size = weights.total.words();
         let mut lengths = lengths.iter().copied().peekable();
         let mut length = 0;
         let mut stretch = |symbols: &[u32]| {
@@ -201,7 +198,7 @@ impl Stakes {
         if matched.len() <= STRETCH {
             return stretch(matched);
         }
-        let bits = (matched.len() as u64).saturating_mul(weights.total.bit_len() as u64);
+        let bits = (matched.len() as u64).saturating_mul(weights.total.bits() as u64);
         let _memory = meter.hold(cost::bytes(bits / 64).saturating_mul(NUMBERS_WHILE_JOINING))?;
         meter.foresee(cost::product(bits / 128, bits / 128))?;
         let stretches = matched.chunks(STRETCH).map(stretch).collect::<Result<_, Error>>()?;
@@ -209,7 +206,7 @@ impl Stakes {
             .unwrap_or(Self::NONE))
     }
 
-    fn ride(&mut self, weight: &UBig, total: &UBig) {
+    fn ride(&mut self, weight: &Int, total: &Int) {
         self.growth *= total;
         if !weight.is_one() {
             for number in [&mut self.held, &mut self.held_by_length, &mut self.weight] {
@@ -220,7 +217,7 @@ impl Stakes {
 
     fn then(self, later: &Self, meter: &Meter) -> Result<Self, Error> {
         let times =
-            |a: &UBig, b: &UBig| meter.spend(cost::product(words(a), words(b))).map(|()| a * b);
+            |a: &Int, b: &Int| meter.spend(cost::product(a.words(), b.words())).map(|()| a * b);
         Ok(Self {
             held: times(&self.held, &later.weight)? + times(&self.growth, &later.held)?,
             held_by_length: times(&self.held_by_length, &later.weight)?

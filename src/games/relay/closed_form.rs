@@ -5,13 +5,11 @@
 //!
 //! A term is a sum of earlier ones times single words, over a single word. So both sequences
 //! advance in one pass over their words, in place, and no sum is ever stored. That is three times as
-//! fast as the same steps in `UBig`.
-
-use dashu_int::UBig;
+//! fast as the same steps in `Int`.
 
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stage};
-use crate::math::number::{Fraction, inverse_mod_word, reduce};
+use crate::math::number::{Fraction, Int, inverse_mod_word, reduce};
 
 /// Up to here the coefficients on either side, about `248 m³` together, fit in a word.
 pub(super) const MAX_PLAYERS: usize = 400_000;
@@ -25,7 +23,7 @@ const FIRST_T: [u64; 3] = [1, 4, 24];
 
 pub(super) fn bye_chance(players: usize, meter: &Meter) -> Result<Fraction, Error> {
     let [f, t] = terms(players - 1, meter)?;
-    let all = UBig::ONE << (3 * players);
+    let all = Int::ONE << (3 * players);
     reduce(&all + t * 6u8 - f * 2u8, &(all * 3u8), meter)
 }
 
@@ -35,7 +33,7 @@ fn words_at(m: usize) -> usize {
 }
 
 /// `F(last)` and `T(last)`.
-fn terms(last: usize, meter: &Meter) -> Result<[UBig; 2], Error> {
+fn terms(last: usize, meter: &Meter) -> Result<[Int; 2], Error> {
     let Some(steps) = last.checked_sub(2) else {
         return Ok([FIRST_F[last].into(), FIRST_T[last].into()]);
     };
@@ -60,10 +58,7 @@ fn terms(last: usize, meter: &Meter) -> Result<[UBig; 2], Error> {
         t.rotate_left(1);
         stage.advance(1);
     }
-    let number = |words: &[u64]| {
-        UBig::from_le_bytes(&words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())
-    };
-    Ok([number(&f[1]), number(&t[2])])
+    Ok([Int::from_limbs(false, &f[1]), Int::from_limbs(false, &t[2])])
 }
 
 /// Each slice is the term that many places after `m`. Term `m + 3` replaces the oldest of each.
@@ -138,25 +133,25 @@ impl Quotient {
 
 #[cfg(test)]
 mod tests {
-    use dashu_int::IBig;
 
     use super::*;
     use crate::solver::Solver;
 
     /// Terms `m + 3`, from terms `m` to `m + 2`, as `docs/algorithms.md` writes them.
-    fn plain_step(m: i128, f: &[IBig], t: &[IBig]) -> [IBig; 2] {
-        let own = 6 * (8 * m * m + 28 * m + 21) * &t[2] - 12 * (17 * m * m + 51 * m + 37) * &t[1]
-            + 48 * (m + 1) * (2 * m + 3) * &t[0];
-        let sum = (m + 3) * own + (104 * m.pow(3) + 608 * m * m + 1104 * m + 632) * &f[1]
-            - (13 * m.pow(3) + 88 * m * m + 183 * m + 112) * &f[2];
+    fn plain_step(m: i128, f: &[Int], t: &[Int]) -> [Int; 2] {
+        let own = &t[2] * (6 * (8 * m * m + 28 * m + 21))
+            - &t[1] * (12 * (17 * m * m + 51 * m + 37))
+            + &t[0] * (48 * (m + 1) * (2 * m + 3));
+        let sum = own * (m + 3) + &f[1] * (104 * m.pow(3) + 608 * m * m + 1104 * m + 632)
+            - &f[2] * (13 * m.pow(3) + 88 * m * m + 183 * m + 112);
         let k = m + 1;
-        let franel = (7 * k * k + 21 * k + 16) * &f[2] + 8 * (k + 1).pow(2) * &f[1];
+        let franel = &f[2] * (7 * k * k + 21 * k + 16) + &f[1] * (8 * (k + 1).pow(2));
         [franel / (k + 2).pow(2), sum / (3 * (m + 1) * (m + 3).pow(2))]
     }
 
     #[test]
     fn the_terms_equal_the_plain_recurrence() {
-        let [mut f, mut t] = [FIRST_F, FIRST_T].map(|first| first.map(IBig::from).to_vec());
+        let [mut f, mut t] = [FIRST_F, FIRST_T].map(|first| first.map(Int::from).to_vec());
         for m in 0..2100 {
             let [next_f, next_t] = plain_step(m as i128, &f[m..], &t[m..]);
             f.push(next_f);
@@ -164,7 +159,7 @@ mod tests {
         }
         for m in (0..140).chain([511, 512, 1025, 2048, 2102]) {
             let ours = terms(m, &Solver::new().meter()).unwrap();
-            assert_eq!(ours.map(IBig::from), [f[m].clone(), t[m].clone()], "{m}");
+            assert_eq!(ours, [f[m].clone(), t[m].clone()], "{m}");
         }
     }
 
@@ -172,11 +167,10 @@ mod tests {
     fn the_largest_coefficients_fit() {
         // A multiple of both divisors, with words that are nearly all ones.
         let m = MAX_PLAYERS as i128 - 4;
-        let divisor = IBig::from(3 * (m + 1) * (m + 3).pow(2));
-        let term = (IBig::ONE << 256) / &divisor * divisor;
-        let words = |number: &IBig| {
-            [0, 1, 2, 3, 4, 5]
-                .map(|i| u64::try_from((number >> (64 * i)) & IBig::from(u64::MAX)).unwrap())
+        let divisor = Int::from(3 * (m + 1) * (m + 3).pow(2));
+        let term = (Int::ONE << 256) / &divisor * divisor;
+        let words = |number: &Int| {
+            [0, 1, 2, 3, 4, 5].map(|i| u64::try_from((number >> (64 * i)).low_bits(64)).unwrap())
         };
         let (all, old) = ([term.clone(), term.clone(), term.clone()], words(&term));
         let (mut f, mut t) = (old, old);

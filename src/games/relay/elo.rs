@@ -4,14 +4,12 @@
 //! game's chance by less than `2^-(b+1)`, and any chance of the tournament by less than that times
 //! the number of players `n`. With `b = 32 + 2⌈log₂ n⌉`, chances and means both stay within 10⁻⁹.
 
-use dashu_int::UBig;
-use dashu_int::ops::DivRem;
 use num_traits::FromPrimitive;
 
 use super::Player;
 use super::names::Names;
 use crate::base::error::Error;
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 
 /// Odds of 10²⁰ to 1 are a slip of the keyboard, not a rating.
 const MAX_SCALES_APART: u32 = 20;
@@ -19,7 +17,7 @@ const MAX_SCALES_APART: u32 = 20;
 /// Far more than the longest strength has, so that only the last rounding counts.
 const FRACTION_BITS: usize = 256;
 
-pub(super) fn strengths(ratings: &[(Player, f64)], scale: f64) -> Result<Vec<UBig>, Error> {
+pub(super) fn strengths(ratings: &[(Player, f64)], scale: f64) -> Result<Vec<Int>, Error> {
     let who = |player| Names::default().player(player);
     let Some(exact_scale) = Fraction::from_f64(scale).filter(|_| scale > 0.0) else {
         return Err(Error::relay(format!(
@@ -53,30 +51,30 @@ pub(super) fn strengths(ratings: &[(Player, f64)], scale: f64) -> Result<Vec<UBi
         }
         let (whole, rest) = exponent.magnitude().div_rem(exponent.denom());
         let power = exp(&(rest * &ln_10 / exponent.denom()))
-            * UBig::from(10u8).pow(whole.try_into().unwrap_or(0));
+            * Int::power_of_ten(whole.try_into().unwrap_or(0));
         Ok(((power >> (FRACTION_BITS - bits - 1)) + 1u8) >> 1)
     };
     exact_ratings.iter().zip(ratings).map(strength).collect()
 }
 
 /// `3 ln 2 + ln(5/4)`, in fixed point.
-fn ln_10() -> UBig {
+fn ln_10() -> Int {
     // -ln(1 - 1/q) is the sum of 1/(k·qᵏ).
     let series = |q: u8| {
         let powers =
-            std::iter::successors(Some((UBig::ONE << FRACTION_BITS) / q), |power| Some(power / q));
+            std::iter::successors(Some((Int::ONE << FRACTION_BITS) / q), |power| Some(power / q));
         powers
             .take_while(|power| !power.is_zero())
             .zip(1u32..)
             .map(|(power, k)| power / k)
-            .sum::<UBig>()
+            .sum::<Int>()
     };
     series(2) * 3u8 + series(5)
 }
 
 /// Taylor's series, in fixed point.
-fn exp(x: &UBig) -> UBig {
-    let (mut sum, mut term) = (UBig::ZERO, UBig::ONE << FRACTION_BITS);
+fn exp(x: &Int) -> Int {
+    let (mut sum, mut term) = (Int::ZERO, Int::ONE << FRACTION_BITS);
     for k in 1u32.. {
         if term.is_zero() {
             break;

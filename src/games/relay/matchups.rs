@@ -1,10 +1,9 @@
 //! Who beats whom, in a game that is not drawn.
 
-use dashu_int::UBig;
 use foldhash::HashMap;
 
 use super::Player;
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 
 /// A team, or one of its players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,16 +27,16 @@ impl Side {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Matchups {
     /// By team and player; empty if all are equal.
-    strengths: Vec<Vec<UBig>>,
+    strengths: Vec<Vec<Int>>,
     by_team: HeadToHead,
     by_player: HeadToHead,
 }
 
 /// Two sides' chances against each other, as weights. Each pair is here both ways round.
-type HeadToHead = HashMap<[Side; 2], [UBig; 2]>;
+type HeadToHead = HashMap<[Side; 2], [Int; 2]>;
 
 impl Matchups {
-    pub(super) fn rated(strengths: Vec<Vec<UBig>>) -> Self {
+    pub(super) fn rated(strengths: Vec<Vec<Int>>) -> Self {
         Self { strengths, ..Self::default() }
     }
 
@@ -61,8 +60,8 @@ impl Matchups {
 
     /// The two players' chances, as weights. The most particular rule decides.
     #[inline]
-    pub(super) fn weights(&self, [a, b]: [Player; 2]) -> [&UBig; 2] {
-        static EVEN: UBig = UBig::ONE;
+    pub(super) fn weights(&self, [a, b]: [Player; 2]) -> [&Int; 2] {
+        static EVEN: Int = Int::ONE;
         let by_player = self.by_player.get(&[Side::Player(a), Side::Player(b)]);
         if let Some([wins, loses]) =
             by_player.or_else(|| self.by_team.get(&[Side::Team(a.team), Side::Team(b.team)]))

@@ -34,7 +34,6 @@ mod setup;
 
 use std::sync::Arc;
 
-use dashu_int::UBig;
 use foldhash::HashMap;
 
 pub use forecast::{Forecast, PlayerForecast, Scenario};
@@ -54,7 +53,7 @@ use crate::answer::Odds;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
 use crate::chance::odds_of;
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 use crate::solver::Solver;
 
 /// The most players a side for [`win_probabilities`], which then takes about three seconds.
@@ -207,7 +206,7 @@ impl Relay {
         Self::of_strengths(strengths)
     }
 
-    fn of_strengths(strengths: Vec<Vec<UBig>>) -> Result<Self, Error> {
+    fn of_strengths(strengths: Vec<Vec<Int>>) -> Result<Self, Error> {
         let even = Self::even(&strengths.iter().map(Vec::len).collect::<Vec<_>>())?;
         Ok(Self { matchups: Arc::new(Matchups::rated(strengths)), is_coin_toss: false, ..even })
     }

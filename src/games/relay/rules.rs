@@ -1,11 +1,11 @@
 //! What can happen in one game of a relay.
 
-use dashu_int::UBig;
 use smallvec::SmallVec;
 
 use super::history::{Bout, Verdict};
 use super::queue::{Position, Seat, Seats};
 use super::{Player, Relay};
+use crate::math::number::Int;
 
 /// What a drawn game does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +26,7 @@ pub(super) enum Opening {
 }
 
 /// Every result that a game could have, with its weight, which may be 0.
-pub(super) type Results = SmallVec<[(UBig, Bout); 3]>;
+pub(super) type Results = SmallVec<[(Int, Bout); 3]>;
 
 impl Relay {
     pub(super) fn opening_position(&self) -> Position {
@@ -134,7 +134,7 @@ impl Relay {
     fn results_of_the_lot(&self) -> Results {
         let openings: Vec<Results> =
             self.queues_by_lot().iter().map(|queue| self.results(queue)).collect();
-        let common: UBig = openings.iter().map(total).product();
+        let common = openings.iter().fold(Int::ONE, |all, results| all * total(results));
         let mut merged = Results::new();
         for results in openings {
             let scale = &common / total(&results);
@@ -149,6 +149,6 @@ impl Relay {
     }
 }
 
-pub(super) fn total(results: &Results) -> UBig {
+pub(super) fn total(results: &Results) -> Int {
     results.iter().map(|(weight, _)| weight).sum()
 }

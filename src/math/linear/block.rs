@@ -1,14 +1,10 @@
 //! One block of equations, numbered on its own.
 
-use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, UBig};
-
 use crate::base::error::Error;
 use crate::base::index::{Id, id_type};
 use crate::base::limits::{Held, Meter};
 use crate::math::matrix::Matrix;
-use crate::math::number::cost::Integer;
-use crate::math::number::{Weight, product};
+use crate::math::number::{Int, Weight, product};
 
 id_type! {
     /// An unknown of a block, and its equation.
@@ -28,7 +24,7 @@ id_type! {
 /// A block may have a second layer, which only the left side uses: a copy of every member, with the
 /// same inner edges. The `carry` leads from the first layer into the second.
 pub(crate) struct Block {
-    pub(crate) diagonal: Vec<IBig>,
+    pub(crate) diagonal: Vec<Int>,
     /// No member has an edge to itself here. Targets rise along each row, as in `carry`.
     pub(crate) inner: Matrix<Member, Member>,
     pub(crate) carry: Option<Matrix<Member, Member>>,
@@ -87,16 +83,16 @@ impl Block {
         meter.spend(10 * self.inner.words())?;
         let entries = |member| self.inner.weighted(member).map(|(_, weight)| weight.to_big());
         let is_dominant = |member| {
-            entries(member).all(|entry| entry >= IBig::ZERO)
+            entries(member).all(|entry| entry >= Int::ZERO)
                 && self.inner.total(member) <= self.diagonal[member]
         };
         if self.inner.ids().all(is_dominant) {
             // In an M-matrix like this, no minor passes the product of the diagonal.
-            return Ok(product(self.diagonal.iter().filter_map(IBig::as_ubig), meter)?.bits());
+            return Ok(product(&self.diagonal, meter)?.bits());
         }
         // Hadamard: no minor passes the product of the rows' lengths, each of which is at least 1.
         let squares = |member| {
-            entries(member).map(|entry| entry.sqr()).sum::<UBig>() + self.diagonal[member].sqr()
+            entries(member).map(|entry| entry.sqr()).sum::<Int>() + self.diagonal[member].sqr()
         };
         Ok(product(&self.inner.ids().map(squares).collect::<Vec<_>>(), meter)?.bits().div_ceil(2))
     }
@@ -115,7 +111,7 @@ impl Block {
             meter.spend(40 + 10 * edges.len().min(widest) as u64)?;
             memory.push(
                 &mut narrow.diagonal,
-                if is_own { self.diagonal[member].clone() } else { IBig::ONE },
+                if is_own { self.diagonal[member].clone() } else { Int::ONE },
             )?;
             if is_split {
                 for half in edges.chunks(edges.len().div_ceil(2)) {
@@ -176,6 +172,6 @@ impl<'a> Oriented<'a> {
 }
 
 /// The sum of the sizes of some numbers.
-pub(super) fn norm(numbers: impl IntoIterator<Item = impl UnsignedAbs<Output = UBig>>) -> UBig {
-    numbers.into_iter().map(UnsignedAbs::unsigned_abs).sum()
+pub(super) fn norm<'a>(numbers: impl IntoIterator<Item = &'a Int>) -> Int {
+    numbers.into_iter().map(Int::abs).sum()
 }

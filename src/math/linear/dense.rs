@@ -1,22 +1,20 @@
 //! Small dense systems: the face that games' shortcuts see.
 
-use dashu_int::{IBig, UBig};
-
 use super::block::{Block, Exit, Member, Oriented, Side};
 use super::factor::Plan;
 use super::lift::Lifter;
 use crate::base::error::Error;
 use crate::base::index::{Id, numbered};
 use crate::base::limits::Meter;
-use crate::math::number::cost::{self, words};
 use crate::math::number::{Fraction, Solution, Weight, reduce_all};
+use crate::math::number::{Int, cost};
 
 /// Solves `matrix · x = side`, and returns the sum of `x` over each group of unknowns.
 ///
 /// No leading minor of the matrix may be 0, and no unknown may be in two groups.
 pub(crate) fn solve_dense(
-    matrix: Vec<Vec<IBig>>,
-    side: Vec<UBig>,
+    matrix: Vec<Vec<Int>>,
+    side: Vec<Int>,
     groups: &[Vec<u32>],
     meter: &Meter,
 ) -> Result<Vec<Fraction>, Error> {
@@ -31,20 +29,20 @@ pub(crate) fn solve_dense(
 
 /// Bareiss's method: every entry stays a minor of the matrix, so each division is exact.
 pub(super) fn by_elimination(
-    mut matrix: Vec<Vec<IBig>>,
-    side: Vec<UBig>,
+    mut matrix: Vec<Vec<Int>>,
+    side: Vec<Int>,
     groups: &[Vec<u32>],
     meter: &Meter,
 ) -> Result<Solution, Error> {
     let size = matrix.len();
-    let longest: u64 = matrix.iter().filter_map(|row| row.iter().map(words).max()).sum();
+    let longest: u64 = matrix.iter().filter_map(|row| row.iter().map(Int::words).max()).sum();
     let _memory = meter.hold((size * (size + 1)) as u64 * cost::bytes(longest))?;
-    matrix.iter_mut().zip(side).for_each(|(row, side)| row.push(side.into()));
-    let mut determinant = IBig::ONE;
+    matrix.iter_mut().zip(side).for_each(|(row, side)| row.push(side));
+    let mut determinant = Int::ONE;
     for pivot in 0..size {
         let (done, below) = matrix.split_at_mut(pivot + 1);
         let above = &done[pivot];
-        let work = 5 * cost::product(words(&above[pivot]), words(&above[pivot]));
+        let work = 5 * cost::product(above[pivot].words(), above[pivot].words());
         for row in below {
             for column in pivot + 1..=size {
                 meter.spend(work)?;
@@ -54,20 +52,20 @@ pub(super) fn by_elimination(
         }
         determinant.clone_from(&above[pivot]);
     }
-    let mut unknowns = vec![IBig::ZERO; size];
+    let mut unknowns = vec![Int::ZERO; size];
     for (pivot, row) in matrix.iter().enumerate().rev() {
-        meter.spend((size + 3) as u64 * cost::product(words(&determinant), words(&row[pivot])))?;
-        let known: IBig = (pivot + 1..size).map(|column| &row[column] * &unknowns[column]).sum();
+        meter.spend((size + 3) as u64 * cost::product(determinant.words(), row[pivot].words()))?;
+        let known: Int = (pivot + 1..size).map(|column| &row[column] * &unknowns[column]).sum();
         unknowns[pivot] = (&determinant * &row[size] - known) / &row[pivot];
     }
-    let (sign, denominator) = determinant.into_parts();
-    let sum = |group: &Vec<u32>| group.iter().map(|&i| &unknowns[i as usize]).sum::<IBig>() * sign;
+    let (sign, denominator) = (determinant.sign(), determinant.abs());
+    let sum = |group: &Vec<u32>| group.iter().map(|&i| &unknowns[i as usize]).sum::<Int>() * sign;
     Ok(Solution { numerators: groups.iter().map(sum).collect(), denominator })
 }
 
 pub(super) fn by_lifting(
-    matrix: Vec<Vec<IBig>>,
-    side: Vec<UBig>,
+    matrix: Vec<Vec<Int>>,
+    side: Vec<Int>,
     groups: &[Vec<u32>],
     meter: &Meter,
 ) -> Result<Solution, Error> {
@@ -94,5 +92,5 @@ pub(super) fn by_lifting(
     drop(matrix);
     let oriented = Oriented::new(&block, Side::Left, meter)?;
     let plan = Plan::new(&oriented, Member::first(size).collect(), block.rough_bits() / 64, meter)?;
-    Lifter::new(&oriented, plan, meter)?.solve(&[side.into_iter().map(IBig::from).collect()], meter)
+    Lifter::new(&oriented, plan, meter)?.solve(&[side], meter)
 }

@@ -5,15 +5,13 @@
 //! game without cycles. From the left, mass goes down those rows, by forward substitution. From the right, values are
 //! read back up them.
 
-use dashu_int::IBig;
-
 use super::block::{Block, Exit, Member};
 use super::order::{Schedule, balanced};
 use super::value::Value;
 use crate::base::error::Error;
 use crate::base::index::{Id, id_type, merge_repeats};
 use crate::base::limits::{Meter, Stage, bytes_of};
-use crate::math::number::cost::{self, words};
+use crate::math::number::{Int, cost};
 use crate::math::number::{Mass, Masses, divide_by_content};
 
 id_type! {
@@ -30,8 +28,8 @@ pub(super) struct Eliminator<'a> {
 /// The equation `total · x = Σ weight · x[target]`, with targets in rising order.
 #[derive(Default)]
 struct OpenRow {
-    total: IBig,
-    edges: Vec<(Unknown, IBig)>,
+    total: Int,
+    edges: Vec<(Unknown, Int)>,
 }
 
 impl<'a> Eliminator<'a> {
@@ -162,27 +160,24 @@ impl<'a> Eliminator<'a> {
 }
 
 impl OpenRow {
-    fn numbers(&self) -> impl Iterator<Item = &IBig> {
+    fn numbers(&self) -> impl Iterator<Item = &Int> {
         self.edges.iter().map(|(_, weight)| weight).chain([&self.total])
     }
 
     fn longest(&self) -> u64 {
-        self.numbers().map(words).max().unwrap_or(1)
+        self.numbers().map(Int::words).max().unwrap_or(1)
     }
 
     fn bytes(&self) -> u64 {
         bytes_of::<Self>(1)
-            + self
-                .numbers()
-                .map(|number| bytes_of::<usize>(1) + cost::bytes_of_number(number))
-                .sum::<u64>()
+            + self.numbers().map(|number| bytes_of::<usize>(1) + number.bytes()).sum::<u64>()
     }
 
     fn place_of(&self, target: Unknown) -> Option<usize> {
         self.edges.binary_search_by_key(&target, |&(target, _)| target).ok()
     }
 
-    fn take_edge(&mut self, target: Unknown) -> Option<IBig> {
+    fn take_edge(&mut self, target: Unknown) -> Option<Int> {
         self.place_of(target).map(|place| self.edges.remove(place).1)
     }
 
@@ -191,7 +186,7 @@ impl OpenRow {
         let Some(through) = self.take_edge(pivot) else { return Ok(()) };
         let entries = (self.edges.len() + onward.edges.len() + 1) as u64;
         meter.spend(
-            entries * cost::product(self.longest().max(words(&through)), onward.longest()),
+            entries * cost::product(self.longest().max(through.words()), onward.longest()),
         )?;
         self.total *= &onward.total;
         for (_, weight) in &mut self.edges {

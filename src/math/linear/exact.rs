@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use dashu_int::{IBig, UBig};
-
 use super::block::{Block, Member, Oriented, Side};
 use super::eliminate::Eliminator;
 use super::factor::Plan;
@@ -14,7 +12,7 @@ use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::Meter;
 use crate::base::sort;
-use crate::math::number::cost::{self, words};
+use crate::math::number::{Int, cost};
 use crate::math::number::{Mass, Masses, Solution, metered_lcm, times};
 
 /// A block, and the way in which it will be solved.
@@ -76,7 +74,7 @@ impl<'a> Engine<'a> {
     }
 
     /// What leaves by each exit, from what enters each member of a block that has one layer.
-    pub(crate) fn left(&self, inflow: &[IBig], meter: &Meter) -> Result<Solution, Error> {
+    pub(crate) fn left(&self, inflow: &[Int], meter: &Meter) -> Result<Solution, Error> {
         let (mut masses, mut memory) = (Masses::new(meter), meter.memory());
         let mut members = memory.filled(inflow.len(), Mass::default())?;
         members.iter_mut().zip(inflow).try_for_each(|(own, mass)| masses.add(own, mass))?;
@@ -101,20 +99,20 @@ impl<'a> Engine<'a> {
         columns.dedup();
 
         // One factorisation serves every column.
-        let (mut solutions, mut denominator, mut memory) = (Vec::new(), UBig::ONE, meter.memory());
+        let (mut solutions, mut denominator, mut memory) = (Vec::new(), Int::ONE, meter.memory());
         for &column in &columns {
             let _side = meter
-                .hold((exits.len() + self.block.size()) as u64 * cost::bytes(words(&*scale) + 2))?;
+                .hold((exits.len() + self.block.size()) as u64 * cost::bytes(scale.words() + 2))?;
             let scaled = |value: &&Value| match value.numerator(column) {
-                number if number.is_zero() => Ok(IBig::ZERO),
+                number if number.is_zero() => Ok(Int::ZERO),
                 number => times(number, &*scale / &*value.denominator, meter),
             };
             let known = exits.iter().map(scaled).collect::<Result<Vec<_>, _>>()?;
             let outward = &self.block.outward[0];
-            meter.spend(outward.words() * cost::product(words(&*scale), 1))?;
+            meter.spend(outward.words() * cost::product(scale.words(), 1))?;
             let solution = lifter
                 .solve(&[outward.ids().map(|row| outward.dot(row, &known)).collect()], meter)?;
-            memory.add(solution.numerators.iter().map(cost::bytes_of_number).sum())?;
+            memory.add(solution.numerators.iter().map(Int::bytes).sum())?;
             denominator = metered_lcm(&denominator, &solution.denominator, meter)?;
             solutions.push(solution);
         }

@@ -1,7 +1,5 @@
 //! The block solver on systems with planted solutions, whose numbers have either sign.
 
-use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, UBig};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -11,8 +9,8 @@ use super::{Block, Column, Engine, Exit, Member, Value, dense};
 use crate::base::index::Id;
 use crate::base::limits::{Cutoffs, Limits, Meter};
 use crate::math::matrix::Matrix;
-use crate::math::number::Weight;
-use crate::math::number::cost::Integer;
+use crate::math::number::float::Scaled;
+use crate::math::number::{Int, Weight};
 use crate::test_games::random;
 use crate::test_oracle::seeded;
 
@@ -20,20 +18,20 @@ fn check_dense(planted: &[(i32, Vec<i128>)], shift: usize) {
     // A dominant diagonal keeps every leading minor from 0; the unknowns are `part / 1000`.
     let size = planted.len();
     let entry = |i: usize, j: usize| {
-        IBig::from(planted[i].1[j] >> shift) + (IBig::from(i == j) << (104 - shift))
+        Int::from(planted[i].1[j] >> shift) + (Int::from(u8::from(i == j)) << (104 - shift))
     };
-    let sides: Vec<IBig> =
+    let sides: Vec<Int> =
         (0..size).map(|i| (0..size).map(|j| entry(i, j) * planted[j].0).sum()).collect();
-    let matrix: Vec<Vec<IBig>> = (0..size)
+    let matrix: Vec<Vec<Int>> = (0..size)
         .map(|i| (0..size).map(|j| entry(i, j) * 1000 * sides[i].sign()).collect())
         .collect();
-    let side: Vec<UBig> = sides.into_iter().map(|side| side.into_parts().1).collect();
+    let side: Vec<Int> = sides.into_iter().collect();
     let groups: Vec<Vec<u32>> = (0..size as u32).map(|i| vec![i]).collect();
     for solve in [dense::by_elimination, dense::by_lifting] {
         let solution =
             solve(matrix.clone(), side.clone(), &groups, &Meter::new(&Limits::default())).unwrap();
         for (numerator, (part, _)) in solution.numerators.iter().zip(planted) {
-            assert_eq!(numerator * 1000, &solution.denominator * IBig::from(*part));
+            assert_eq!(numerator * 1000, &solution.denominator * Int::from(*part));
         }
     }
     let found = dense::solve_dense(matrix, side, &groups, &Meter::new(&Limits::default())).unwrap();
@@ -85,16 +83,16 @@ pub(super) fn block_of(table: &[Vec<i64>], meter: &Meter) -> Block {
 }
 
 /// By Laplace's expansion. The rows and the columns are sets of bits.
-pub(super) fn minor(table: &[Vec<i64>], rows: u32, columns: u32) -> IBig {
+pub(super) fn minor(table: &[Vec<i64>], rows: u32, columns: u32) -> Int {
     if rows == 0 {
-        return IBig::ONE;
+        return Int::ONE;
     }
     let (row, rest) = (&table[rows.trailing_zeros() as usize], rows & (rows - 1));
     (0..table.len())
         .rev()
         .filter(|column| columns >> column & 1 == 1)
-        .fold(IBig::ZERO, |later, column| {
-            row[column] * minor(table, rest, columns ^ 1 << column) - later
+        .fold(Int::ZERO, |later, column| {
+            minor(table, rest, columns ^ 1 << column) * row[column] - later
         })
 }
 
@@ -103,7 +101,7 @@ fn check_minors(table: &[Vec<i64>]) {
     let (bound, sets) = (block_of(table, meter).minor_bits(meter).unwrap(), 0..1u32 << table.len());
     for rows in sets.clone() {
         for columns in sets.clone().filter(|columns| columns.count_ones() == rows.count_ones()) {
-            assert!(minor(table, rows, columns).unsigned_abs().bits() <= bound, "{table:?}");
+            assert!(minor(table, rows, columns).bits() <= bound, "{table:?}");
         }
     }
 }
@@ -145,8 +143,8 @@ fn forcing(lifting: bool) -> Cutoffs {
 fn check_substitution(size: usize, edges: usize, seed: u64, cutoffs: Cutoffs) {
     let meter = &Meter::new(&Limits { cutoffs, ..Limits::default() });
     let (block, mut next) = (random_block(size, edges, seed, meter), random(seed));
-    let side: Vec<IBig> =
-        (0..size).map(|_| IBig::from(next() as i64) << (next() % 2 * 150) as usize).collect();
+    let side: Vec<Int> =
+        (0..size).map(|_| Int::from(next() as i64) << (next() % 2 * 150) as usize).collect();
     let engine = Engine::choose(&block, 0, meter).unwrap();
 
     let left = engine.left(&side, meter).unwrap();
@@ -202,7 +200,7 @@ fn factors_in_floats_fit_their_equations() {
     let block = block_of(&table, meter);
     let matrix = Oriented::new(&block, Side::Right, meter).unwrap();
     let plan = Plan::new(&matrix, Member::first(size).collect(), 0, meter).unwrap();
-    let entry = |_, _, weight: Weight<'_>| weight.to_big().to_f64().value();
+    let entry = |_, _, weight: Weight<'_>| Scaled::from(weight).to_f64();
     let factors = Factors::new(Floats, &matrix, &plan, entry, meter).unwrap().unwrap();
     let times_planted =
         |row: &Vec<i64>| row.iter().zip(0..).map(|(a, x)| a * x).sum::<i64>() as i32;

@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
-use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, UBig};
-
 use crate::base::error::Error;
 use crate::base::index::{id_type, merge_repeats};
 use crate::base::limits::{Meter, bytes_of};
-use crate::math::number::cost::{self, words};
+use crate::math::number::{Int, cost};
 use crate::math::number::{Weight, divide_by_content, metered_lcm, times};
 
 id_type! {
@@ -20,33 +17,32 @@ id_type! {
 #[derive(Clone, Debug)]
 pub(crate) struct Value {
     /// In rising order of columns. A column that is not here is 0.
-    pub(crate) numerators: Vec<(Column, IBig)>,
-    pub(crate) denominator: Arc<UBig>,
+    pub(crate) numerators: Vec<(Column, Int)>,
+    pub(crate) denominator: Arc<Int>,
 }
 
 impl Value {
     pub(crate) fn zero() -> Self {
-        Self::whole(Column::default(), IBig::ZERO)
+        Self::whole(Column::default(), Int::ZERO)
     }
 
-    pub(crate) fn whole(column: Column, number: IBig) -> Self {
+    pub(crate) fn whole(column: Column, number: Int) -> Self {
         let numerators = if number.is_zero() { Vec::new() } else { vec![(column, number)] };
-        Self { numerators, denominator: Arc::new(UBig::ONE) }
+        Self { numerators, denominator: Arc::new(Int::ONE) }
     }
 
-    pub(crate) fn numerator(&self, column: Column) -> &IBig {
-        static ZERO: IBig = IBig::ZERO;
+    pub(crate) fn numerator(&self, column: Column) -> &Int {
+        static ZERO: Int = Int::ZERO;
         let place = self.numerators.binary_search_by_key(&column, |&(column, _)| column);
         place.map_or(&ZERO, |place| &self.numerators[place].1)
     }
 
     /// The memory that it has to itself.
     pub(crate) fn bytes(&self) -> u64 {
-        let own = (Arc::strong_count(&self.denominator) == 1)
-            .then(|| cost::bytes_of_number(&*self.denominator));
-        let numerators = self.numerators.iter().map(|(_, number)| cost::bytes_of_number(number));
+        let own = (Arc::strong_count(&self.denominator) == 1).then(|| self.denominator.bytes());
+        let numerators = self.numerators.iter().map(|(_, number)| number.bytes());
         bytes_of::<Self>(1)
-            + bytes_of::<(Column, IBig)>(1)
+            + bytes_of::<(Column, Int)>(1)
             + 2 * own.unwrap_or(0)
             + numerators.sum::<u64>()
     }
@@ -55,10 +51,10 @@ impl Value {
     pub(super) fn common_denominator(
         values: &mut dyn Iterator<Item = &Self>,
         meter: &Meter,
-    ) -> Result<Arc<UBig>, Error> {
+    ) -> Result<Arc<Int>, Error> {
         let mut denominators =
             values.filter(|value| !value.numerators.is_empty()).map(|value| &value.denominator);
-        let mut common = denominators.next().map_or_else(|| Arc::new(UBig::ONE), Arc::clone);
+        let mut common = denominators.next().map_or_else(|| Arc::new(Int::ONE), Arc::clone);
         for denominator in denominators {
             if *denominator != common {
                 let both = metered_lcm(&common, denominator, meter)?;
@@ -79,7 +75,7 @@ impl Value {
     /// Only the total is cancelled against the numerators, so there is no long gcd with them.
     pub(crate) fn mix<'v>(
         terms: impl Iterator<Item = (Weight<'v>, &'v Self)> + Clone,
-        total: &IBig,
+        total: &Int,
         meter: &Meter,
     ) -> Result<Self, Error> {
         let denominator =
@@ -88,9 +84,9 @@ impl Value {
     }
 
     fn mix_over<'v>(
-        mut denominator: Arc<UBig>,
+        mut denominator: Arc<Int>,
         terms: &mut dyn Iterator<Item = (Weight<'v>, &'v Self)>,
-        total: &IBig,
+        total: &Int,
         meter: &Meter,
     ) -> Result<Self, Error> {
         let (mut numerators, mut memory) = (Vec::new(), meter.memory());
@@ -99,8 +95,8 @@ impl Value {
             let multiplier = if value.denominator == denominator {
                 weight.to_big()
             } else {
-                meter.spend(cost::quotient(words(&*denominator), words(&*value.denominator)))?;
-                weight.times(&(&*denominator / &*value.denominator).into())
+                meter.spend(cost::quotient(denominator.words(), value.denominator.words()))?;
+                weight.times(&(&*denominator / &*value.denominator))
             };
             for (column, numerator) in &value.numerators {
                 let term = times(numerator, &multiplier, meter)?;
@@ -112,7 +108,7 @@ impl Value {
             if numerators.len() > 2 * merged + 16 {
                 merge_repeats(&mut numerators);
                 merged = numerators.len();
-                memory.resize(3 * merged as u64 * cost::bytes_of_number(&*denominator))?;
+                memory.resize(3 * merged as u64 * denominator.bytes())?;
             }
         }
         merge_repeats(&mut numerators);
@@ -123,7 +119,7 @@ impl Value {
             meter,
         )?;
         if !missing.is_one() {
-            denominator = Arc::new(times(&*denominator, missing.unsigned_abs(), meter)?);
+            denominator = Arc::new(times(&*denominator, missing, meter)?);
         }
         numerators.shrink_to_fit();
         Ok(Self { numerators, denominator })

@@ -1,15 +1,14 @@
 //! A growing integer that is multiplied, added to and divided in place.
 //!
-//! `IBig` has no `a += b * w`: it allocates the product, and frees its memory when it is cleared. It
+//! `Int` has no `a += b * w`: it allocates the product, and frees its memory when it is cleared. It
 //! divides exactly in place, but does not say which factor is missing when it cannot. A forward pass does
-//! little else, millions of times, so those few loops live here and the rest goes to `IBig`.
+//! little else, millions of times, so those few loops live here and the rest goes to `Int`.
 
-use std::any::Any;
 use std::iter::repeat;
 
-use dashu_int::{IBig, Sign, Word};
-
+use super::Int;
 use super::euclid::gcd_u64;
+use super::int::{WORDS_PER_LIMB, Word};
 use super::weight::Weight;
 use crate::base::limits::bytes_of;
 
@@ -20,30 +19,21 @@ pub(crate) struct Accumulator {
     limbs: Vec<u64>,
 }
 
-const WORDS_PER_LIMB: usize = (u64::BITS / Word::BITS) as usize;
-
 impl Accumulator {
     #[allow(clippy::useless_conversion, reason = "`Word` is narrower on some targets")]
-    pub(crate) fn set(&mut self, number: &IBig) {
+    pub(crate) fn set(&mut self, number: &Int) {
         let limb = |words: &[Word]| {
             (0..).zip(words).fold(0, |limb, (i, &word)| limb | u64::from(word) << (i * Word::BITS))
         };
-        let (sign, words) = number.as_sign_words();
+        let words = number.as_words();
         self.clear();
         self.make_room(words.len().div_ceil(WORDS_PER_LIMB));
         self.limbs.extend(words.chunks(WORDS_PER_LIMB).map(limb));
-        self.negative = sign == Sign::Negative;
+        self.negative = number.is_negative();
     }
 
-    pub(crate) fn to_big(&self) -> IBig {
-        if let Some(words) = (&self.limbs as &dyn Any).downcast_ref::<Vec<Word>>() {
-            return IBig::from_sign_words(Sign::from(self.negative), words);
-        }
-        let words = |&limb: &u64| -> [Word; WORDS_PER_LIMB] {
-            std::array::from_fn(|i| (limb >> (i as u32 * Word::BITS)) as Word)
-        };
-        let words: Vec<_> = self.limbs.iter().map(words).collect();
-        IBig::from_sign_words(Sign::from(self.negative), words.as_flattened())
+    pub(crate) fn to_big(&self) -> Int {
+        Int::from_limbs(self.negative, &self.limbs)
     }
 
     #[inline]
@@ -111,7 +101,7 @@ impl Accumulator {
     }
 
     #[inline(never)]
-    fn add_long_product(&mut self, other: &Self, by: &IBig) {
+    fn add_long_product(&mut self, other: &Self, by: &Int) {
         self.set(&(other.to_big() * by + self.to_big()));
     }
 

@@ -1,9 +1,8 @@
 //! From fractions to whole numbers in the same proportions.
 
-use dashu_int::{IBig, UBig};
 use num_traits::Zero;
 
-use super::{Fraction, cost, fold_balanced, metered_lcm, times};
+use super::{Fraction, Int, fold_balanced, metered_lcm, times};
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter};
 
@@ -12,12 +11,11 @@ pub(crate) fn over_common_denominator(
     fractions: &[Fraction],
     memory: &mut Held,
     meter: &Meter,
-) -> Result<(Vec<IBig>, UBig), Error> {
+) -> Result<(Vec<Int>, Int), Error> {
     let denominators = fractions.iter().map(|fraction| fraction.denom().clone()).collect();
-    let scale =
-        fold_balanced(denominators, |a, b| metered_lcm(&a, &b, meter))?.unwrap_or(UBig::ONE);
+    let scale = fold_balanced(denominators, |a, b| metered_lcm(&a, &b, meter))?.unwrap_or(Int::ONE);
     let nonzero = fractions.iter().filter(|fraction| !fraction.is_zero());
-    memory.add(nonzero.map(|fraction| fraction.bytes() + cost::bytes_of_number(&scale)).sum())?;
+    memory.add(nonzero.map(|fraction| fraction.bytes() + scale.bytes()).sum())?;
     let scaled =
         |fraction: &Fraction| times(fraction.signed_numerator(), &scale / fraction.denom(), meter);
     Ok((fractions.iter().map(scaled).collect::<Result<_, _>>()?, scale))

@@ -1,8 +1,7 @@
 //! What big-number arithmetic costs, in the meter's units. Sizes are in 64-bit words on every
 //! platform, so that the count is the same everywhere.
 
-use dashu_int::{IBig, UBig, Word};
-
+use super::Int;
 use crate::base::limits::bytes_of;
 
 /// The call and the allocation around any operation.
@@ -11,59 +10,11 @@ const OVERHEAD: u64 = 20;
 /// The size up to which multiplication is quadratic.
 const SCHOOLBOOK_WORDS: u64 = 48;
 
-/// An integer of either kind.
-pub(crate) trait Integer {
-    /// The length of its magnitude.
-    fn bits(&self) -> usize;
-}
-
-impl Integer for UBig {
-    #[inline]
-    fn bits(&self) -> usize {
-        self.as_ibig().bits()
-    }
-}
-
-impl Integer for IBig {
-    // Inlined at its hundreds of uses, this was a thirtieth of the crate's code.
-    #[inline(never)]
-    fn bits(&self) -> usize {
-        let (_, words) = self.as_sign_words();
-        words
-            .last()
-            .map_or(0, |top| words.len() * Word::BITS as usize - top.leading_zeros() as usize)
-    }
-}
-
-impl<T: Integer> Integer for &T {
-    #[inline]
-    fn bits(&self) -> usize {
-        T::bits(self)
-    }
-}
-
-impl<T: Integer> Integer for &mut T {
-    #[inline]
-    fn bits(&self) -> usize {
-        T::bits(self)
-    }
-}
-
-#[inline]
-pub(crate) fn words(number: &impl Integer) -> u64 {
-    number.bits() as u64 / 64 + 1
-}
-
 /// The memory of a number of this many words, with its allocation's slack.
 #[inline]
 pub(crate) fn bytes(words: u64) -> u64 {
     let heap = if words <= 2 { 0 } else { words.saturating_mul(9).saturating_add(32) };
-    heap.saturating_add(bytes_of::<IBig>(1))
-}
-
-#[inline]
-pub(crate) fn bytes_of_number(number: &impl Integer) -> u64 {
-    bytes(words(number))
+    heap.saturating_add(bytes_of::<Int>(1))
 }
 
 #[inline]

@@ -5,14 +5,13 @@
 //! alone, so they are found on short numbers and applied to the long ones in one go. The recursion
 //! halves the length, so its depth is below 64.
 
-use dashu_int::ops::{BitTest, DivRem, Gcd};
-use dashu_int::{IBig, UBig};
+use dashu_int::ops::Gcd;
 
-use super::cost::{self, words};
+use super::{Int, cost};
 use crate::base::error::Error;
 use crate::base::limits::Meter;
 
-/// Below this many words, `UBig`'s own quadratic gcd is the faster.
+/// Below this many words, `dashu`'s own quadratic gcd is the faster.
 const HALF_GCD_WORDS: u64 = 2500;
 
 /// Below this many bits, quotients come straight from the top two words, as in Lehmer's method.
@@ -33,98 +32,106 @@ pub(crate) fn gcd_u64(a: u64, b: u64) -> u64 {
 }
 
 /// The greatest common divisor, with `gcd(0, 0) = 0`.
-pub(crate) fn gcd(a: &UBig, b: &UBig) -> UBig {
+pub(crate) fn gcd(a: &Int, b: &Int) -> Int {
     gcd_with(a, b, &|_| Ok(())).expect("only spending can fail")
 }
 
-pub(crate) fn metered_gcd(a: &UBig, b: &UBig, meter: &Meter) -> Result<UBig, Error> {
+pub(crate) fn metered_gcd(a: &Int, b: &Int, meter: &Meter) -> Result<Int, Error> {
     gcd_with(a, b, &|work| meter.spend(work))
 }
 
 /// The least common multiple of two positive numbers.
-pub(crate) fn lcm(a: &UBig, b: &UBig) -> UBig {
+pub(crate) fn lcm(a: &Int, b: &Int) -> Int {
     if a == b { a.clone() } else { a * (b / gcd(a, b)) }
 }
 
 /// [`lcm`], on the meter.
-pub(crate) fn metered_lcm(a: &UBig, b: &UBig, meter: &Meter) -> Result<UBig, Error> {
+pub(crate) fn metered_lcm(a: &Int, b: &Int, meter: &Meter) -> Result<Int, Error> {
     if a == b {
         return Ok(a.clone());
     }
     let common = metered_gcd(a, b, meter)?;
-    meter.spend(cost::quotient(words(b), words(&common)))?;
+    meter.spend(cost::quotient(b.words(), common.words()))?;
     let more = b / common;
-    meter.spend(cost::product(words(a), words(&more))).map(|()| a * more)
+    meter.spend(cost::product(a.words(), more.words())).map(|()| a * more)
 }
 
-fn gcd_with(a: &UBig, b: &UBig, spend: Spend<'_>) -> Result<UBig, Error> {
+fn gcd_with(a: &Int, b: &Int, spend: Spend<'_>) -> Result<Int, Error> {
     let (Some(a_twos), Some(b_twos)) = (a.trailing_zeros(), b.trailing_zeros()) else {
-        return Ok(a + b);
+        return Ok((a + b).abs());
     };
-    if words(a).max(words(b)) <= 2 {
+    if a.words().max(b.words()) <= 2 {
         spend(100)?;
-        return Ok(a.gcd(b));
+        return Ok(quadratic_gcd(a, b));
     }
     // Games on coins have denominators that are mostly twos, and those cost nothing to remove.
-    let mut pair = [a >> a_twos, b >> b_twos];
+    let mut pair = [odd_part(a, a_twos), odd_part(b, b_twos)];
     loop {
         if pair[0] > pair[1] {
             pair.reverse();
         }
-        spend(cost::quotient(words(&pair[1]), words(&pair[0])))?;
+        spend(cost::quotient(pair[1].words(), pair[0].words()))?;
         let [small, large] = &mut pair;
         if small.is_zero() {
             return Ok(&*large << a_twos.min(b_twos));
         }
-        if words(small) < HALF_GCD_WORDS {
-            spend(words(small) * (words(small) + 200))?;
-            return Ok((&*small).gcd(&*large) << a_twos.min(b_twos));
+        if small.words() < HALF_GCD_WORDS {
+            spend(small.words() * (small.words() + 200))?;
+            return Ok(quadratic_gcd(small, large) << a_twos.min(b_twos));
         }
         *large %= &*small;
-        let floor = small.bit_len() * 2 / 3;
+        let floor = small.bits() * 2 / 3;
         descend(&mut pair, floor, None, spend)?;
     }
+}
+
+fn odd_part(number: &Int, twos: usize) -> Int {
+    if number.is_negative() { -(number >> twos) } else { number >> twos }
+}
+
+fn quadratic_gcd(a: &Int, b: &Int) -> Int {
+    Int((&a.0).gcd(&b.0).into())
 }
 
 /// The first `(n, d)` in Euclid's sequence with `n ≡ d * residue` and `|n| < 2^bits`.
 /// If some fraction `n/d` with `2^(bits + 1) * d < modulus` fits, this is it.
 pub(crate) fn small_multiple(
-    residue: UBig,
-    modulus: &UBig,
+    residue: Int,
+    modulus: &Int,
     bits: usize,
     meter: &Meter,
-) -> Result<(IBig, UBig), Error> {
-    if residue.bit_len() <= bits {
-        return Ok((residue.into(), UBig::ONE));
+) -> Result<(Int, Int), Error> {
+    if residue.bits() <= bits {
+        return Ok((residue, Int::ONE));
     }
     let mut pair = [modulus.clone(), residue];
     // The top row of the matrix: pair[0] ≡ -row[1] * residue and pair[1] ≡ row[0] * residue.
-    let mut rows = [[UBig::ONE, UBig::ZERO]];
+    let mut rows = [[Int::ONE, Int::ZERO]];
     descend(&mut pair, bits, Some(&mut rows), &|work| meter.spend(work))?;
     let ([minus, plus], [[left, right]]) = (pair, rows);
-    Ok((IBig::from(plus) - minus, left + right))
+    Ok((plus - minus, left + right))
 }
 
 /// A product of Euclid's steps: `before = matrix * after`, with determinant 1.
-type Matrix = [[UBig; 2]; 2];
+type Matrix = [[Int; 2]; 2];
 
 /// Subtracts the smaller number from the larger for as long as both stay at `2^floor` or above,
 /// and multiplies `rows` by the matrix of those steps.
 fn descend(
-    pair: &mut [UBig; 2],
+    pair: &mut [Int; 2],
     floor: usize,
-    mut rows: Option<&mut [[UBig; 2]]>,
+    mut rows: Option<&mut [[Int; 2]]>,
     spend: Spend<'_>,
 ) -> Result<(), Error> {
-    while pair[0].bit_len().min(pair[1].bit_len()) > floor {
+    while pair[0].bits().min(pair[1].bits()) > floor {
         let Some(steps) = leading_steps(pair, floor, spend)?.or_else(|| one_step(pair, floor))
         else {
             break;
         };
-        let size = steps.iter().flatten().map(words).max().unwrap_or(1);
-        spend(4 * cost::product(words(&pair[0]).max(words(&pair[1])), size))?;
+        let size = steps.iter().flatten().map(Int::words).max().unwrap_or(1);
+        spend(4 * cost::product(pair[0].words().max(pair[1].words()), size))?;
         for [left, right] in rows.iter_mut().flat_map(|rows| rows.iter_mut()) {
-            spend(4 * cost::product(words(left), size))?;
+            spend(4 * cost::product(left.words(), size))?;
             (*left, *right) = (
                 &*left * &steps[0][0] + &*right * &steps[1][0],
                 &*left * &steps[0][1] + &*right * &steps[1][1],
@@ -136,11 +143,11 @@ fn descend(
 
 /// Takes the steps that the leading bits decide, if there are any.
 fn leading_steps(
-    pair: &mut [UBig; 2],
+    pair: &mut [Int; 2],
     floor: usize,
     spend: Spend<'_>,
 ) -> Result<Option<Matrix>, Error> {
-    let bits = pair[0].bit_len().max(pair[1].bit_len());
+    let bits = pair[0].bits().max(pair[1].bits());
     // Steps that halve the top `kept` bits take `kept / 2` off the whole, and must not pass the floor.
     let kept = (2 * (bits - floor)).min(if bits > LEHMER_BITS { bits / 2 } else { 128 }).min(bits);
     let (cut, top_floor) = (bits - kept, kept / 2 + 1);
@@ -148,11 +155,11 @@ fn leading_steps(
     let steps = if let (Ok(a), Ok(b)) = (u128::try_from(&top[0]), u128::try_from(&top[1])) {
         spend(500)?;
         let mut short = [a, b];
-        let steps = descend_short(&mut short, top_floor);
-        top = short.map(UBig::from);
-        steps.map(|row| row.map(UBig::from))
+        let [[a, b], [c, d]] = descend_short(&mut short, top_floor);
+        top = [short[0].into(), short[1].into()];
+        [[a.into(), b.into()], [c.into(), d.into()]]
     } else {
-        let mut steps = [[UBig::ONE, UBig::ZERO], [UBig::ZERO, UBig::ONE]];
+        let mut steps = [[Int::ONE, Int::ZERO], [Int::ZERO, Int::ONE]];
         descend(&mut top, top_floor, Some(&mut steps), spend)?;
         steps
     };
@@ -160,7 +167,7 @@ fn leading_steps(
         return Ok(None);
     }
     for number in pair.iter_mut() {
-        number.clear_high_bits(cut);
+        *number = std::mem::take(number).low_bits(cut);
     }
     let ([a, b], [top_a, top_b]) = (&*pair, top);
     *pair = [
@@ -187,15 +194,15 @@ fn descend_short(pair: &mut [u128; 2], floor: usize) -> [[u64; 2]; 2] {
 }
 
 /// One division, cut short so that the remainder stays at the floor or above.
-fn one_step(pair: &mut [UBig; 2], floor: usize) -> Option<Matrix> {
+fn one_step(pair: &mut [Int; 2], floor: usize) -> Option<Matrix> {
     let (large, small) = if pair[0] >= pair[1] { (0, 1) } else { (1, 0) };
-    let least = UBig::ONE << floor;
+    let least = Int::ONE << floor;
     let (quotient, remainder) = (&pair[large] - &least).div_rem(&pair[small]);
     if quotient.is_zero() {
         return None;
     }
     pair[large] = remainder + least;
-    let mut steps = [[UBig::ONE, UBig::ZERO], [UBig::ZERO, UBig::ONE]];
+    let mut steps = [[Int::ONE, Int::ZERO], [Int::ZERO, Int::ONE]];
     steps[large][small] = quotient;
     Some(steps)
 }

@@ -1,11 +1,8 @@
 //! Between integers of any length and floats. Each conversion and each division
 //! rounds about once.
 
-use dashu_int::IBig;
-
-use super::Fraction;
-use super::cost::Integer;
-use super::weight::{Weight, to_i128};
+use super::weight::Weight;
+use super::{Fraction, Int};
 
 /// A float with an exponent of its own, so that no integer is too long for it.
 #[derive(Clone, Copy, Debug)]
@@ -23,23 +20,23 @@ impl From<Weight<'_>> for Scaled {
             Weight::Long(long) => {
                 let cut = long.bits().saturating_sub(62);
                 let top =
-                    to_i128(long).map_or_else(|| to_i128(&(long >> cut)), |all| Some(all >> cut));
+                    long.to_i128().map_or_else(|| (long >> cut).to_i128(), |all| Some(all >> cut));
                 Self { mantissa: top.unwrap_or(0) as i64 as f64, exponent: cut as i64 }
             }
         }
     }
 }
 
-impl From<&IBig> for Scaled {
+impl From<&Int> for Scaled {
     #[inline]
-    fn from(number: &IBig) -> Self {
+    fn from(number: &Int) -> Self {
         Weight::from(number).into()
     }
 }
 
 impl From<&Fraction> for Scaled {
     fn from(number: &Fraction) -> Self {
-        Self::from(number.signed_numerator()).over(number.denom().as_ibig())
+        Self::from(number.signed_numerator()).over(number.denom())
     }
 }
 
@@ -81,16 +78,16 @@ impl Scaled {
 
     /// The nearest integer. The mantissa must be finite.
     #[inline]
-    pub(crate) fn round(self) -> IBig {
+    pub(crate) fn round(self) -> Int {
         let bits = self.mantissa.to_bits();
         let (biased, fraction) = ((bits >> 52 & 0x7ff) as i64, (bits & ((1 << 52) - 1)) as i64);
         let size = if biased == 0 { 0 } else { fraction | 1 << 52 };
         let whole = if self.mantissa < 0.0 { -size } else { size };
         match biased - 1075 + self.exponent {
-            ..-60 => IBig::ZERO,
+            ..-60 => Int::ZERO,
             shift @ ..0 => ((whole + (1 << (-shift - 1))) >> -shift).into(),
             shift @ ..70 => (i128::from(whole) << shift).into(),
-            shift => IBig::from(whole) << shift as usize,
+            shift => Int::from(whole) << shift as usize,
         }
     }
 }

@@ -1,10 +1,9 @@
 //! Long products, multiplied in a balanced tree so that fast multiplication pays.
 
+use std::borrow::Borrow;
 use std::ops::Mul;
 
-use dashu_int::UBig;
-
-use super::cost::{self, Integer, words};
+use super::{Int, cost};
 use crate::base::error::Error;
 use crate::base::limits::Meter;
 
@@ -29,38 +28,38 @@ pub(crate) fn fold_balanced<T, E>(
 
 /// A product, on the meter.
 #[inline(never)]
-pub(crate) fn times<A, B>(a: A, b: B, meter: &Meter) -> Result<A::Output, Error>
+pub(crate) fn times<A, B>(a: A, b: B, meter: &Meter) -> Result<Int, Error>
 where
-    A: Integer + Mul<B>,
-    B: Integer,
+    A: Borrow<Int> + Mul<B, Output = Int>,
+    B: Borrow<Int>,
 {
-    meter.spend(cost::product(words(&a), words(&b))).map(|()| a * b)
+    meter.spend(cost::product(a.borrow().words(), b.borrow().words())).map(|()| a * b)
 }
 
 /// Numbers with the same product as these factors, each filling as much of a signed word as it can.
-fn packed(factors: &mut dyn Iterator<Item = &UBig>, meter: &Meter) -> Result<Vec<UBig>, Error> {
+fn packed(factors: &mut dyn Iterator<Item = &Int>, meter: &Meter) -> Result<Vec<Int>, Error> {
     let (mut pieces, mut filling) = (Vec::new(), 1i64);
     for factor in factors {
         meter.spend(2)?;
         match i64::try_from(factor) {
             Ok(word) => match filling.checked_mul(word) {
                 Some(both) => filling = both,
-                None => pieces.push(std::mem::replace(&mut filling, word).unsigned_abs().into()),
+                None => pieces.push(std::mem::replace(&mut filling, word).into()),
             },
-            Err(_) => pieces.push(factor.clone()),
+            Err(()) => pieces.push(factor.clone()),
         }
     }
-    pieces.extend((filling != 1).then(|| filling.unsigned_abs().into()));
+    pieces.extend((filling != 1).then(|| filling.into()));
     Ok(pieces)
 }
 
 pub(crate) fn product<'a>(
-    factors: impl IntoIterator<Item = &'a UBig>,
+    factors: impl IntoIterator<Item = &'a Int>,
     meter: &Meter,
-) -> Result<UBig, Error> {
+) -> Result<Int, Error> {
     multiply_out(packed(&mut factors.into_iter(), meter)?, meter)
 }
 
-fn multiply_out(pieces: Vec<UBig>, meter: &Meter) -> Result<UBig, Error> {
-    Ok(fold_balanced(pieces, |a, b| times(a, b, meter))?.unwrap_or(UBig::ONE))
+fn multiply_out(pieces: Vec<Int>, meter: &Meter) -> Result<Int, Error> {
+    Ok(fold_balanced(pieces, |a, b| times(a, b, meter))?.unwrap_or(Int::ONE))
 }

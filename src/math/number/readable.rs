@@ -1,9 +1,8 @@
 //! Long fractions, in forms that people can take in.
 
-use dashu_int::UBig;
-use dashu_int::ops::SquareRoot;
 use num_traits::Signed;
 
+use super::Int;
 use super::fraction::Fraction;
 
 /// A fraction of up to this many digits is brief as it is.
@@ -18,7 +17,7 @@ const ROOT_BITS: usize = 128;
 impl Fraction {
     /// As `{}` prints it, but a long one is cut short, and followed by the lengths of its parts.
     pub(crate) fn brief(&self) -> String {
-        let parts = [&self.magnitude(), self.denom()].map(UBig::to_string);
+        let parts = [&self.magnitude(), self.denom()].map(Int::to_string);
         let [above, below] = parts.each_ref().map(String::len);
         if above + below <= WHOLE_DIGITS {
             return self.to_string();
@@ -42,7 +41,7 @@ impl Fraction {
 
     /// The square root of the size, rounded to this many decimals.
     pub(crate) fn root_to(&self, places: usize) -> String {
-        let unit = UBig::from(10u8).pow(places);
+        let unit = Int::power_of_ten(places);
         let halves = self.root_times(&(&unit << 1));
         Self::from_parts((halves + 1u8) >> 1, unit).magnitude_to(places)
     }
@@ -54,7 +53,7 @@ impl Fraction {
     }
 
     /// Rounded down.
-    fn root_times(&self, factor: &UBig) -> UBig {
+    fn root_times(&self, factor: &Int) -> Int {
         (self.magnitude() * factor.sqr() / self.denom()).sqrt()
     }
 }

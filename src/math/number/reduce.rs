@@ -2,12 +2,11 @@
 
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, UBig};
 use smallvec::SmallVec;
 
-use super::cost::{self, words};
 use super::euclid::metered_gcd;
 use super::fraction::Fraction;
+use super::{Int, cost};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stage};
 use crate::base::sort;
@@ -19,40 +18,28 @@ const SHARED_GCD_WORDS: u64 = 4;
 /// The numerators that one thread multiplies together at a time.
 const BATCH: usize = 64;
 
-pub(crate) fn reduce(
-    numerator: impl Into<IBig>,
-    denominator: &UBig,
-    meter: &Meter,
-) -> Result<Fraction, Error> {
-    cancel(numerator.into(), denominator, denominator, meter)
+pub(crate) fn reduce(numerator: Int, denominator: &Int, meter: &Meter) -> Result<Fraction, Error> {
+    cancel(numerator, denominator, denominator, meter)
 }
 
 /// Reduces many fractions that have one denominator.
 pub(crate) fn reduce_all(
-    numerators: Vec<impl Into<IBig>>,
-    denominator: &UBig,
-    meter: &Meter,
-) -> Result<Vec<Fraction>, Error> {
-    reduce_signed(numerators.into_iter().map(Into::into).collect(), denominator, meter)
-}
-
-fn reduce_signed(
-    numerators: Vec<IBig>,
-    denominator: &UBig,
+    numerators: Vec<Int>,
+    denominator: &Int,
     meter: &Meter,
 ) -> Result<Vec<Fraction>, Error> {
     let stage = meter.enter(Stage::Reducing, Some(numerators.len() as u64))?;
-    let nonzero: Vec<&IBig> = numerators.iter().filter(|number| !number.is_zero()).collect();
-    let odd_size = words(denominator) - denominator.trailing_zeros().unwrap_or(0) as u64 / 64;
+    let nonzero: Vec<&Int> = numerators.iter().filter(|number| !number.is_zero()).collect();
+    let odd_size = denominator.words() - denominator.trailing_zeros().unwrap_or(0) as u64 / 64;
     let suspects = if odd_size >= SHARED_GCD_WORDS && nonzero.len() >= SHARED_GCD_COUNT {
         // Whatever cancels from one numerator divides their product, and that is seldom much.
         &metered_gcd(&product_modulo(&nonzero, denominator, meter)?, denominator, meter)?
     } else if let [first, second] = nonzero[..]
         && odd_size >= SHARED_GCD_WORDS
-        && first + second == *denominator.as_ibig()
+        && first + second == *denominator
     {
         // A chance and its complement lose the same factor.
-        &metered_gcd(&first.unsigned_abs(), denominator, meter)?
+        &metered_gcd(first, denominator, meter)?
     } else {
         denominator
     };
@@ -63,60 +50,58 @@ fn reduce_signed(
     numerators.into_iter().map(reduce).collect()
 }
 
-/// The product of the numbers' sizes.
-fn product_modulo(numbers: &[&IBig], modulus: &UBig, meter: &Meter) -> Result<UBig, Error> {
-    let (size, divisor) = (words(modulus), ConstDivisor::new(modulus.clone()));
-    let multiply_out = |numbers: &[&IBig], meter: &Meter| {
-        numbers.iter().try_fold(IBig::ONE, |product, &number| {
-            meter.spend(3 * cost::product(size, words(number)))?;
-            Ok((product * number) % &divisor)
+fn product_modulo(numbers: &[&Int], modulus: &Int, meter: &Meter) -> Result<Int, Error> {
+    let (size, divisor) = (modulus.words(), ConstDivisor::new((&modulus.0).unsigned_abs()));
+    let multiply_out = |numbers: &[&Int], meter: &Meter| {
+        numbers.iter().try_fold(Int::ONE, |product, &number| {
+            meter.spend(3 * cost::product(size, number.words()))?;
+            Ok(Int((product * number).0 % &divisor))
         })
     };
     if numbers.len() <= BATCH {
-        return multiply_out(numbers, meter).map(UnsignedAbs::unsigned_abs);
+        return multiply_out(numbers, meter);
     }
     let parts = meter.map(numbers.chunks(BATCH), multiply_out)?;
-    multiply_out(&parts.iter().collect::<Vec<_>>(), meter).map(UnsignedAbs::unsigned_abs)
+    multiply_out(&parts.iter().collect::<Vec<_>>(), meter)
 }
 
 /// `suspects` divides the denominator, and is a multiple of all that can cancel.
 fn cancel(
-    numerator: IBig,
-    denominator: &UBig,
-    suspects: &UBig,
+    numerator: Int,
+    denominator: &Int,
+    suspects: &Int,
     meter: &Meter,
 ) -> Result<Fraction, Error> {
     if numerator.is_zero() {
         return Ok(Fraction::zero());
     }
-    let (sign, size) = numerator.into_parts();
-    let common = metered_gcd(&size, suspects, meter)?;
+    let common = metered_gcd(&numerator, suspects, meter)?;
     if common.is_one() {
-        return Ok(Fraction::from_coprime(sign * size, denominator.clone()));
+        return Ok(Fraction::from_coprime(numerator, denominator.clone()));
     }
-    meter.spend(2 * cost::quotient(words(denominator), words(&common)))?;
-    Ok(Fraction::from_coprime(sign * (size / &common), denominator / common))
+    meter.spend(2 * cost::quotient(denominator.words(), common.words()))?;
+    Ok(Fraction::from_coprime(numerator / &common, denominator / common))
 }
 
 /// Divides a positive `total` and its `parts` by all that they have in common.
 pub(crate) fn divide_by_content<'a>(
-    total: &'a mut IBig,
-    parts: &mut dyn Iterator<Item = &'a mut IBig>,
+    total: &'a mut Int,
+    parts: &mut dyn Iterator<Item = &'a mut Int>,
     meter: &Meter,
 ) -> Result<(), Error> {
-    let mut parts: SmallVec<[&mut IBig; 8]> = parts.collect();
+    let mut parts: SmallVec<[&mut Int; 8]> = parts.collect();
     // A short part makes every later gcd short.
-    sort::by_number(&mut parts, |part| words(part) as u32);
-    let mut common = (&*total).unsigned_abs();
+    sort::by_number(&mut parts, |part| part.words() as u32);
+    let mut common = total.clone();
     for part in &parts {
         if common.is_one() {
             return Ok(());
         }
-        common = metered_gcd(&common, &(&**part).unsigned_abs(), meter)?;
+        common = metered_gcd(&common, part, meter)?;
     }
     for number in parts.into_iter().chain([total]).filter(|_| !common.is_one()) {
-        meter.spend(cost::quotient(words(number), words(&common)))?;
-        *number /= common.as_ibig();
+        meter.spend(cost::quotient(number.words(), common.words()))?;
+        *number /= &common;
     }
     Ok(())
 }

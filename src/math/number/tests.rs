@@ -1,7 +1,5 @@
 //! The integer tools against `num-bigint`, which shares no code with them.
 
-use dashu_int::ops::BitTest;
-use dashu_int::{IBig, UBig};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_rational::BigRational;
@@ -9,13 +7,13 @@ use num_traits::Signed;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::{Accumulator, Weight, dot, gcd, product, reduce_all, small_multiple};
+use super::{Accumulator, Int, Weight, dot, gcd, product, reduce_all, small_multiple};
 use crate::base::limits::{Limits, Meter};
 use crate::test_games::random;
 use crate::test_oracle::seeded;
 
-fn plain(number: &UBig) -> BigUint {
-    BigUint::from_bytes_le(&number.to_le_bytes())
+fn plain(number: &Int) -> BigUint {
+    plain_signed(number).try_into().unwrap()
 }
 
 fn meter() -> Meter {
@@ -27,29 +25,29 @@ fn word() -> impl Strategy<Value = u64> {
     prop_oneof![Just(0), Just(1), Just(u64::MAX), Just(1 << 63), 0u64..100, any::<u64>()]
 }
 
-fn of_words(words: impl IntoIterator<Item = u64>) -> UBig {
-    UBig::from_le_bytes(&words.into_iter().flat_map(u64::to_le_bytes).collect::<Vec<_>>())
+fn of_words(words: impl IntoIterator<Item = u64>) -> Int {
+    Int::from_limbs(false, &words.into_iter().collect())
 }
 
-fn number(most_words: usize) -> impl Strategy<Value = UBig> {
+fn number(most_words: usize) -> impl Strategy<Value = Int> {
     prop::collection::vec(word(), 0..=most_words).prop_map(of_words)
 }
 
-fn signed(most_words: usize) -> impl Strategy<Value = IBig> {
-    (number(most_words), any::<bool>()).prop_map(|(size, sign)| IBig::from_parts(sign.into(), size))
+fn signed(most_words: usize) -> impl Strategy<Value = Int> {
+    (number(most_words), any::<bool>()).prop_map(|(size, sign)| if sign { -size } else { size })
 }
 
-fn plain_signed(number: &IBig) -> BigInt {
-    BigInt::from_signed_bytes_le(&number.to_le_bytes())
+fn plain_signed(number: &Int) -> BigInt {
+    BigInt::from_signed_bytes_le(&number.0.to_le_bytes())
 }
 
-fn accumulator(number: &IBig) -> Accumulator {
+fn accumulator(number: &Int) -> Accumulator {
     let mut accumulator = Accumulator::default();
     accumulator.set(number);
     accumulator
 }
 
-fn check_sums([a, b, by]: &[IBig; 3]) {
+fn check_sums([a, b, by]: &[Int; 3]) {
     let expected = plain_signed(a) + plain_signed(b) * plain_signed(by);
     let mut sum = accumulator(a);
     sum.add_product(&accumulator(b), by.into());
@@ -59,25 +57,45 @@ fn check_sums([a, b, by]: &[IBig; 3]) {
     sum.add_product(&accumulator(b), (&-by).into());
     assert_eq!(&sum.to_big(), a);
 
-    let positive: IBig = by * by + 1;
+    let positive: Int = by * by + 1;
     sum.scale((&positive).into());
     assert_eq!(plain_signed(&sum.to_big()), plain_signed(a) * plain_signed(&positive));
 }
 
-fn check_division(a: &UBig, divisor: u64) {
-    let mut number = accumulator(a.as_ibig());
-    let missing = number.cancel(divisor);
-    assert_eq!(BigUint::from(missing), divisor / plain(a).gcd(&divisor.into()));
-    assert_eq!(number.to_big(), (a / (divisor / missing)).into());
+/// Each operator in each of its forms, and the methods that are not one call of `dashu`.
+fn check_operators(a: &Int, b: &Int, word: u64) {
+    let (x, y, b) = (plain_signed(a), plain_signed(b) | BigInt::from(1), &(b >> 1 << 1) + 1);
+    macro_rules! check {
+        ($($op:tt)*) => {$(
+            for found in [a $op &b, a $op b.clone(), a.clone() $op &b, a.clone() $op b.clone()] {
+                assert_eq!(plain_signed(&found), &x $op &y);
+            }
+        )*};
+    }
+    check!(+ - * / %);
+    let bits = word as usize % 200;
+    assert_eq!([a << bits, a >> bits].each_ref().map(plain_signed), [&x << bits, &x >> bits]);
+    assert_eq!(plain_signed(&a.modulo(&b.abs())), x.mod_floor(&y.abs()));
+    assert_eq!(BigInt::from(a.residue(word | 1)), x.mod_floor(&(word | 1).into()));
+    assert_eq!(plain_signed(&gcd(a, &b)), x.gcd(&y));
+    assert_eq!(a.bits() as u64, x.bits());
+    assert_eq!(a.to_i128(), i128::try_from(&x).ok().filter(|&small| small != i128::MIN));
 }
 
-fn check_reduction(parts: &[UBig], common: &UBig, rest: &UBig) {
+fn check_division(a: &Int, divisor: u64) {
+    let mut number = accumulator(a);
+    let missing = number.cancel(divisor);
+    assert_eq!(BigUint::from(missing), divisor / plain(a).gcd(&divisor.into()));
+    assert_eq!(number.to_big(), a / (divisor / missing));
+}
+
+fn check_reduction(parts: &[Int], common: &Int, rest: &Int) {
     let denominator = common * rest;
-    let multiples = parts.iter().step_by(2).map(|part| -IBig::from(part * common));
-    let numerators: Vec<IBig> = multiples.chain(parts.iter().cloned().map(IBig::from)).collect();
+    let multiples = parts.iter().step_by(2).map(|part| -(part * common));
+    let numerators: Vec<Int> = multiples.chain(parts.iter().cloned()).collect();
     assert_eq!(plain(&product(parts, &meter()).unwrap()), parts.iter().map(plain).product());
     let first = numerators.first().cloned().unwrap_or_default();
-    let pairs = [0, 1].map(|off| vec![first.clone(), denominator.as_ibig() - &first + off]);
+    let pairs = [0, 1].map(|off| vec![first.clone(), &denominator - &first + off]);
     for numerators in pairs.into_iter().chain([numerators]) {
         let fractions = reduce_all(numerators.clone(), &denominator, &meter()).unwrap();
         for (numerator, fraction) in numerators.iter().zip(fractions) {
@@ -87,8 +105,8 @@ fn check_reduction(parts: &[UBig], common: &UBig, rest: &UBig) {
     }
 }
 
-fn check_small_multiple(modulus: &UBig, number: &UBig, share: usize) {
-    let (residue, bits) = (number % modulus, modulus.bit_len() * share / 100);
+fn check_small_multiple(modulus: &Int, number: &Int, share: usize) {
+    let (residue, bits) = (number % modulus, modulus.bits() * share / 100);
     let mut older = (BigInt::from(plain(modulus)), BigInt::ZERO);
     let mut newer = (BigInt::from(plain(&residue)), BigInt::from(1));
     while newer.0.bits() > bits as u64 {
@@ -106,6 +124,11 @@ proptest! {
     #[test]
     fn sums_of_products_have_either_sign(a in signed(5), b in signed(5), by in signed(2)) {
         check_sums(&[a, b, by]);
+    }
+
+    #[test]
+    fn operators_take_either_sign(a in signed(5), b in signed(3), word in word()) {
+        check_operators(&a, &b, word);
     }
 
     #[test]

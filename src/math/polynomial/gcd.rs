@@ -1,13 +1,10 @@
 //! Cancels the common factor of two polynomials, by way of one gcd of long numbers (Char, Geddes and
 //! Gonnet's GCDHEU). `docs/algorithms.md` says why the result is proved.
 
-use dashu_int::IBig;
-use dashu_int::ops::{RemEuclid, UnsignedAbs};
-
 use super::whole::Whole;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
-use crate::math::number::cost::{self, words};
+use crate::math::number::cost;
 use crate::math::number::metered_gcd;
 
 /// Room for a factor that the two values share by accident.
@@ -43,14 +40,13 @@ pub(crate) fn cancel(mut pair: [Whole; 2], meter: &Meter) -> Result<[Whole; 2], 
 /// `None` if the gcd of the values at `2^width` does not spell out a common divisor.
 fn cofactors(pair: &[Whole; 2], width: usize, meter: &Meter) -> Result<Option<[Whole; 2]>, Error> {
     let values = [pair[0].packed(width, meter)?, pair[1].packed(width, meter)?];
-    meter.foresee(cost::euclid(words(&values[0]).min(words(&values[1]))) / 16)?;
-    let [a, b] = values.each_ref().map(UnsignedAbs::unsigned_abs);
-    let common = IBig::from(metered_gcd(&a, &b, meter)?);
+    meter.foresee(cost::euclid(values[0].words().min(values[1].words())) / 16)?;
+    let common = metered_gcd(&values[0], &values[1], meter)?;
     let mut divisor = Whole::unpacked(common.clone(), width, meter)?;
     let common = common / divisor.take_content(meter)?;
     let mut cofactors: [Whole; 2] = Default::default();
     for ((whole, value), cofactor) in pair.iter().zip(values).zip(&mut cofactors) {
-        meter.spend(cost::quotient(words(&value), words(&common)))?;
+        meter.spend(cost::quotient(value.words(), common.words()))?;
         *cofactor = Whole::unpacked(value / &common, width, meter)?;
         if cofactor.times(&divisor, meter)? != *whole {
             return Ok(None);
@@ -63,8 +59,8 @@ fn cofactors(pair: &[Whole; 2], width: usize, meter: &Meter) -> Result<Option<[W
 /// a prime that divides no leading coefficient.
 fn is_coprime_modulo_a_prime(pair: &[Whole; 2], meter: &Meter) -> Result<bool, Error> {
     meter.spend(4 * (pair[0].work(1) + pair[1].work(1)))?;
-    let residue = |each: &IBig| u64::try_from(each.rem_euclid(IBig::from(PRIME))).unwrap_or(0);
-    let [mut a, mut b] = pair.each_ref().map(|whole| whole.iter().map(residue).collect::<Vec<_>>());
+    let residues = |whole: &Whole| whole.iter().map(|each| each.residue(PRIME)).collect::<Vec<_>>();
+    let (mut a, mut b) = (residues(&pair[0]), residues(&pair[1]));
     if a.last() == Some(&0) || b.last() == Some(&0) {
         return Ok(false);
     }

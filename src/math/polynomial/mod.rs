@@ -13,7 +13,6 @@ use std::hash::{Hash, Hasher};
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::{Arc, LazyLock};
 
-use dashu_int::{IBig, UBig};
 use num_traits::Zero;
 
 pub(crate) use gcd::cancel;
@@ -24,8 +23,8 @@ pub(crate) use writing::{Notation, Style};
 
 use crate::base::error::Error;
 use crate::base::limits::{Meter, bytes_of};
-use crate::math::number::cost::{self, Integer};
 use crate::math::number::{Fraction, ZERO, lcm, metered_lcm};
+use crate::math::number::{Int, cost};
 
 const MOST_DEGREE: usize = 1_000_000;
 
@@ -133,23 +132,23 @@ impl Polynomial {
     }
 
     /// The numerator over the coefficients' least common denominator, and that.
-    pub(crate) fn to_whole(&self) -> (Whole, UBig) {
-        self.over(self.list.iter().fold(UBig::ONE, |common, each| lcm(&common, each.denom())))
+    pub(crate) fn to_whole(&self) -> (Whole, Int) {
+        self.over(self.list.iter().fold(Int::ONE, |common, each| lcm(&common, each.denom())))
     }
 
     /// [`to_whole`](Self::to_whole), on the meter.
-    pub(crate) fn metered_whole(&self, meter: &Meter) -> Result<(Whole, UBig), Error> {
-        let (mut common, count) = (UBig::ONE, self.terms().count());
+    pub(crate) fn metered_whole(&self, meter: &Meter) -> Result<(Whole, Int), Error> {
+        let (mut common, count) = (Int::ONE, self.terms().count());
         for (_, each) in self.terms() {
             common = metered_lcm(&common, each.denom(), meter)?;
-            meter.spend(cost::product(cost::words(&common), each.bytes() / 8))?;
+            meter.spend(cost::product(common.words(), each.bytes() / 8))?;
             check_room(if common.is_one() { 0 } else { count }, common.bits(), meter)?;
         }
         Ok(self.over(common))
     }
 
-    fn over(&self, common: UBig) -> (Whole, UBig) {
-        let mut coefficients = vec![IBig::ZERO; self.list.len()];
+    fn over(&self, common: Int) -> (Whole, Int) {
+        let mut coefficients = vec![Int::ZERO; self.list.len()];
         for (power, each) in self.terms() {
             coefficients[power] = each.signed_numerator() * (&common / each.denom());
         }
@@ -204,9 +203,7 @@ impl Neg for Polynomial {
 
 impl Whole {
     pub(crate) fn into_polynomial(self) -> Polynomial {
-        Polynomial::of(
-            self.into_iter().map(|each| Fraction::from_coprime(each, UBig::ONE)).collect(),
-        )
+        Polynomial::of(self.into_iter().map(Fraction::whole).collect())
     }
 }
 

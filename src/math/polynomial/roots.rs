@@ -3,8 +3,6 @@
 
 use std::ops::RangeInclusive;
 
-use dashu_int::ops::{BitTest, UnsignedAbs};
-use dashu_int::{IBig, UBig};
 use num_traits::Signed;
 
 use super::Polynomial;
@@ -12,13 +10,13 @@ use super::gcd::cancel;
 use super::whole::{Whole, check_room};
 use crate::base::error::Error;
 use crate::base::limits::Meter;
-use crate::math::number::{Fraction, cost, reduce};
+use crate::math::number::{Fraction, Int, cost, reduce};
 
 /// The stretch from `place / 2^depth` to `(place + 1) / 2^depth`.
 struct Piece {
     /// It has no repeated root, and its roots from 0 to 1 stand for those in the stretch.
     local: Whole,
-    place: UBig,
+    place: Int,
     depth: usize,
 }
 
@@ -29,12 +27,12 @@ pub(crate) fn roots(
     bits: usize,
     meter: &Meter,
 ) -> Result<Vec<RangeInclusive<Fraction>>, Error> {
-    let first = Piece { local: without_repeats(whole, meter)?, place: UBig::ZERO, depth: 0 };
+    let first = Piece { local: without_repeats(whole, meter)?, place: Int::ZERO, depth: 0 };
     let (mut pieces, mut found, mut memory) = (vec![first], Vec::new(), meter.memory());
     while let Some(mut piece) = pieces.pop() {
         memory.resize(pieces.iter().chain([&piece]).map(|piece| piece.local.bytes()).sum())?;
         if piece.local.take_power() > 0 && piece.depth > 0 {
-            found.push(piece.part(&UBig::ZERO, 0, 0, meter)?);
+            found.push(piece.part(&Int::ZERO, 0, 0, meter)?);
         }
         piece.local.take_complement();
         match piece.most_roots(meter)? {
@@ -61,7 +59,7 @@ impl Piece {
     fn most_roots(&self, meter: &Meter) -> Result<usize, Error> {
         // The roots from 0 to 1 become the positive ones.
         let turned = self.local.iter().rev().cloned().collect::<Whole>().translated(meter)?;
-        let mut signs: Vec<_> = turned.iter().filter(|c| !c.is_zero()).map(IBig::sign).collect();
+        let mut signs: Vec<_> = turned.iter().filter(|c| !c.is_zero()).map(Int::sign).collect();
         signs.dedup();
         Ok(signs.len() - 1)
     }
@@ -77,12 +75,12 @@ impl Piece {
     /// From `place / 2^depth` of the way along, for this many such steps.
     fn part(
         &self,
-        place: &UBig,
+        place: &Int,
         depth: usize,
         steps: u8,
         meter: &Meter,
     ) -> Result<RangeInclusive<Fraction>, Error> {
-        let (low, scale) = ((&self.place << depth) + place, UBig::ONE << (self.depth + depth));
+        let (low, scale) = ((&self.place << depth) + place, Int::ONE << (self.depth + depth));
         Ok(reduce(low.clone(), &scale, meter)?..=reduce(low + steps, &scale, meter)?)
     }
 
@@ -91,14 +89,14 @@ impl Piece {
         let (degree, wanted) = (self.local.degree(), bits.saturating_sub(self.depth));
         meter.foresee(self.evaluating_work(wanted))?;
         check_room(8, wanted.saturating_mul(degree), meter)?;
-        let (mut place, mut depth, mut stride) = (UBig::ZERO, 0, 1usize);
+        let (mut place, mut depth, mut stride) = (Int::ZERO, 0, 1usize);
         let mut ends = [self.local[0].clone(), self.local.iter().sum()];
-        while depth < wanted || place.is_zero() || (&place + 1u8).bit_len() > depth {
+        while depth < wanted || place.is_zero() || (&place + 1u8).bits() > depth {
             stride = stride.min(wanted.saturating_sub(depth)).max(1);
-            let [near, far] = ends.each_ref().map(UnsignedAbs::unsigned_abs);
-            let cells = UBig::ONE << stride;
+            let [near, far] = ends.each_ref().map(Int::abs);
+            let cells = Int::ONE << stride;
             let guess =
-                (((&near << (stride + 1)) / (near + far) + 1u8) >> 1).clamp(UBig::ONE, cells - 1u8);
+                (((&near << (stride + 1)) / (near + far) + 1u8) >> 1).clamp(Int::ONE, cells - 1u8);
             let guess = (&place << stride) + guess;
             let at_guess = self.value(&guess, depth + stride, meter)?;
             let is_short = at_guess.sign() == ends[0].sign();
@@ -120,10 +118,10 @@ impl Piece {
     }
 
     /// The value at `place / 2^depth`, times a power of two that depends on the depth alone.
-    fn value(&self, place: &UBig, depth: usize, meter: &Meter) -> Result<IBig, Error> {
+    fn value(&self, place: &Int, depth: usize, meter: &Meter) -> Result<Int, Error> {
         meter.spend(self.evaluating_work(depth))?;
-        let horner = |value: IBig, (done, each)| value * place + (each << (done * depth));
-        Ok(self.local.iter().rev().enumerate().fold(IBig::ZERO, horner))
+        let horner = |value: Int, (done, each)| value * place + (each << (done * depth));
+        Ok(self.local.iter().rev().enumerate().fold(Int::ZERO, horner))
     }
 
     fn evaluating_work(&self, depth: usize) -> u64 {
@@ -170,16 +168,16 @@ fn first_not_positive<'a>(
 fn between_roots(whole: &Whole, meter: &Meter) -> Result<Vec<Fraction>, Error> {
     // Every root is smaller than `2^reach` (Cauchy), so `p = 2^reach · (1 - 2t)` has it in 0 < t < 1.
     let reach = whole.longest_bits() + 1;
-    let stretched = |whole: Whole, by: IBig| {
+    let stretched = |whole: Whole, by: Int| {
         check_room(whole.len(), (reach + 2).saturating_mul(whole.len()), meter)?;
         meter.spend(whole.work((reach * whole.len()) as u64 / 64 + 1))?;
-        let powers = std::iter::successors(Some(IBig::ONE), |power| Some(power * &by));
+        let powers = std::iter::successors(Some(Int::ONE), |power| Some(power * &by));
         Ok::<Whole, Error>(whole.into_iter().zip(powers).map(|(c, power)| c * power).collect())
     };
-    let moved = stretched(whole.clone(), IBig::ONE << reach)?.translated(meter)?;
+    let moved = stretched(whole.clone(), Int::ONE << reach)?.translated(meter)?;
     let found = roots(stretched(moved, (-2).into())?, 0, meter)?;
     let lows = [Fraction::zero()].into_iter().chain(found.iter().map(|root| root.end().clone()));
     let highs = found.iter().map(|root| root.start().clone()).chain([Fraction::one()]);
-    let scale = Fraction::from_coprime(IBig::ONE << reach, UBig::ONE);
+    let scale = Fraction::whole(Int::ONE << reach);
     Ok(lows.zip(highs).map(|(low, high)| (low + high).complement() * &scale).collect())
 }

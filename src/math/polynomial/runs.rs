@@ -1,19 +1,16 @@
 //! Products and powers of polynomials whose coefficients come in runs of equal ones, as those of
 //! dice do. Multiplied by `1 - p`, such a polynomial has a term only where a run starts or ends.
 
-use dashu_int::IBig;
-use dashu_int::ops::UnsignedAbs;
-
 use super::Whole;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
-use crate::math::number::cost::{self, words};
 use crate::math::number::counting::{bits_of_power, power};
+use crate::math::number::{Int, cost};
 
 impl Whole {
     /// The product with `1 - p`.
     pub(crate) fn differences(&self) -> Self {
-        let zero = &IBig::ZERO;
+        let zero = &Int::ZERO;
         let pairs = self.iter().chain([zero]).zip([zero].into_iter().chain(self.iter()));
         pairs.map(|(own, before)| own - before).collect()
     }
@@ -40,10 +37,10 @@ impl Whole {
         if sparse[0].terms().count() < self.terms().count() {
             sides = sparse;
         }
-        let zero = IBig::ZERO;
+        let zero = Int::ZERO;
         let at = |side: usize, place: usize| sides[side].get(place).unwrap_or(&zero);
         // Each lag with its factor, and what that falls by from one coefficient to the next.
-        let mut lags: Vec<(usize, IBig, &IBig)> = (1..sides[0].len())
+        let mut lags: Vec<(usize, Int, &Int)> = (1..sides[0].len())
             .filter(|&lag| !(at(0, lag).is_zero() && at(1, lag - 1).is_zero()))
             .map(|lag| (lag, at(1, lag - 1) * exponent + at(0, lag) * lag, at(0, lag)))
             .collect();
@@ -59,17 +56,17 @@ impl Whole {
         }
         meter.foresee(length.saturating_mul(each) / 2)?;
         let _memory = meter.hold(length.saturating_mul(cost::bytes(size)))?;
-        let mut all = vec![IBig::from(power(&(&self[0]).unsigned_abs(), exponent, meter)?)];
+        let mut all = vec![power(&self[0], exponent, meter)?];
         for place in 1..length as usize {
-            let (mut sum, mut work) = (IBig::ZERO, 0);
+            let (mut sum, mut work) = (Int::ZERO, 0);
             for (lag, factor, fall) in &mut lags {
                 *factor -= *fall;
                 if let Some(earlier) = place.checked_sub(*lag).map(|earlier| &all[earlier]) {
-                    work += 2 * cost::product(words(earlier), words(factor));
+                    work += 2 * cost::product(earlier.words(), factor.words());
                     sum += earlier * &*factor;
                 }
             }
-            meter.spend(work + cost::quotient(words(&sum), words(&self[0])))?;
+            meter.spend(work + cost::quotient(sum.words(), self[0].words()))?;
             all.push(sum / (&self[0] * place));
         }
         Ok(all.into_iter().collect())

@@ -1,14 +1,14 @@
 //! The integer tools, against `Polynomial`'s plain arithmetic.
 
-use dashu_int::IBig;
 use proptest::prelude::*;
 
 use super::*;
 use crate::base::limits::Limits;
+use crate::math::number::Int;
 use crate::test_oracle::seeded;
 
 fn whole(coefficients: &[i64]) -> Whole {
-    coefficients.iter().map(|&each| IBig::from(each)).collect()
+    coefficients.iter().map(|&each| Int::from(each)).collect()
 }
 
 fn check_arithmetic(a: &[i64], b: &[i64]) {

@@ -2,33 +2,31 @@
 
 use std::ops::Deref;
 
-use dashu_int::ops::{BitTest, UnsignedAbs};
-use dashu_int::{IBig, Sign, UBig};
 use smallvec::SmallVec;
 
 use crate::base::error::Error;
 use crate::base::limits::Meter;
-use crate::math::number::cost::{self, Integer, words};
 use crate::math::number::{Fraction, metered_gcd, times};
+use crate::math::number::{Int, cost};
 
 /// With more terms than this in both, two polynomials are multiplied as two long numbers.
 const SCHOOLBOOK_TERMS: usize = 24;
 
 /// The coefficients, the constant first. The last is never 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Whole(SmallVec<[IBig; 1]>);
+pub(crate) struct Whole(SmallVec<[Int; 1]>);
 
 impl Deref for Whole {
-    type Target = [IBig];
+    type Target = [Int];
 
     #[inline]
-    fn deref(&self) -> &[IBig] {
+    fn deref(&self) -> &[Int] {
         &self.0
     }
 }
 
-impl FromIterator<IBig> for Whole {
-    fn from_iter<I: IntoIterator<Item = IBig>>(coefficients: I) -> Self {
+impl FromIterator<Int> for Whole {
+    fn from_iter<I: IntoIterator<Item = Int>>(coefficients: I) -> Self {
         let mut whole = Self(coefficients.into_iter().collect());
         whole.trim();
         whole
@@ -36,8 +34,8 @@ impl FromIterator<IBig> for Whole {
 }
 
 impl IntoIterator for Whole {
-    type Item = IBig;
-    type IntoIter = smallvec::IntoIter<[IBig; 1]>;
+    type Item = Int;
+    type IntoIter = smallvec::IntoIter<[Int; 1]>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.0.into_iter()
@@ -46,7 +44,7 @@ impl IntoIterator for Whole {
 
 impl Whole {
     #[inline]
-    pub(crate) fn constant(constant: impl Into<IBig>) -> Self {
+    pub(crate) fn constant(constant: impl Into<Int>) -> Self {
         let mut whole = Self(SmallVec::from_buf([constant.into()]));
         whole.trim();
         whole
@@ -54,7 +52,7 @@ impl Whole {
 
     #[inline]
     fn trim(&mut self) {
-        while self.0.last().is_some_and(IBig::is_zero) {
+        while self.0.last().is_some_and(Int::is_zero) {
             self.0.pop();
         }
     }
@@ -66,17 +64,17 @@ impl Whole {
 
     /// The length of the longest coefficient.
     pub(crate) fn longest_bits(&self) -> usize {
-        self.iter().map(Integer::bits).max().unwrap_or(0)
+        self.iter().map(Int::bits).max().unwrap_or(0)
     }
 
     /// The sum of the coefficients' sizes, which bounds every value on the unit circle.
-    pub(crate) fn norm(&self) -> UBig {
-        self.iter().map(UnsignedAbs::unsigned_abs).sum()
+    pub(crate) fn norm(&self) -> Int {
+        self.iter().map(Int::abs).sum()
     }
 
     #[inline]
     pub(crate) fn bytes(&self) -> u64 {
-        self.iter().map(cost::bytes_of_number).sum()
+        self.iter().map(Int::bytes).sum()
     }
 
     /// The work of multiplying each coefficient by a number of this many words. Each product
@@ -84,17 +82,17 @@ impl Whole {
     #[inline]
     pub(crate) fn work(&self, by_words: u64) -> u64 {
         self.iter()
-            .map(words)
+            .map(Int::words)
             .map(|size| cost::product(size, by_words) + cost::bytes(size) / 4)
             .sum()
     }
 
     /// The sign of the values just above 0.
-    pub(crate) fn first_sign(&self) -> Sign {
-        self.iter().find(|each| !each.is_zero()).map_or(Sign::Positive, IBig::sign)
+    pub(crate) fn first_sign(&self) -> i8 {
+        self.iter().find(|each| !each.is_zero()).map_or(1, Int::sign)
     }
 
-    pub(crate) fn terms(&self) -> impl Iterator<Item = (usize, &IBig)> {
+    pub(crate) fn terms(&self) -> impl Iterator<Item = (usize, &Int)> {
         self.iter().enumerate().filter(|(_, coefficient)| !coefficient.is_zero())
     }
 
@@ -102,21 +100,21 @@ impl Whole {
     pub(crate) fn add(
         &mut self,
         other: &Self,
-        by: &IBig,
+        by: &Int,
         shift: usize,
         meter: &Meter,
     ) -> Result<(), Error> {
         let length = shift.saturating_add(other.len());
-        meter.spend(other.work(words(by)) + length.saturating_sub(self.len()) as u64)?;
+        meter.spend(other.work(by.words()) + length.saturating_sub(self.len()) as u64)?;
         if length > self.len() {
             // The list may double.
             check_room(length.saturating_mul(2), 0, meter)?;
-            self.0.resize(length, IBig::ZERO);
+            self.0.resize(length, Int::ZERO);
         }
         let pairs = self.0[shift..].iter_mut().zip(other.iter());
         if by.is_one() {
             pairs.for_each(|(sum, more)| *sum += more);
-        } else if *by == IBig::NEG_ONE {
+        } else if *by == Int::NEG_ONE {
             pairs.for_each(|(sum, less)| *sum -= less);
         } else {
             pairs.for_each(|(sum, more)| *sum += more * by);
@@ -126,9 +124,9 @@ impl Whole {
     }
 
     #[inline]
-    pub(crate) fn scale(&mut self, by: &IBig, meter: &Meter) -> Result<(), Error> {
+    pub(crate) fn scale(&mut self, by: &Int, meter: &Meter) -> Result<(), Error> {
         if !by.is_one() {
-            meter.spend(self.work(words(by)))?;
+            meter.spend(self.work(by.words()))?;
             check_room(self.len(), by.bits(), meter)?;
             self.0.iter_mut().for_each(|each| *each *= by);
             self.trim();
@@ -141,7 +139,7 @@ impl Whole {
         if shift > 0 && !self.is_empty() {
             check_room(shift.saturating_add(self.len()).saturating_mul(2), 0, meter)?;
             meter.spend(4 * (shift + self.len()) as u64)?;
-            self.0.insert_many(0, std::iter::repeat_n(IBig::ZERO, shift));
+            self.0.insert_many(0, std::iter::repeat_n(Int::ZERO, shift));
         }
         Ok(())
     }
@@ -159,7 +157,7 @@ impl Whole {
         let counts = [self, other].map(|whole| whole.terms().count());
         let (few, many) = if counts[0] <= counts[1] { (self, other) } else { (other, self) };
         let (count, length) = (counts[0].min(counts[1]), few.len() + many.len());
-        let width = few.longest_bits() + many.longest_bits() + count.bit_len() + 1;
+        let width = few.longest_bits() + many.longest_bits() + count.max(1).ilog2() as usize + 2;
         check_room(length, width, meter)?;
         if count > SCHOOLBOOK_TERMS {
             let product = times(few.packed(width, meter)?, many.packed(width, meter)?, meter)?;
@@ -172,12 +170,12 @@ impl Whole {
 
     pub(crate) fn power(&self, exponent: u64, meter: &Meter) -> Result<Self, Error> {
         let mut power = Self::constant(1);
-        for bit in (0..exponent.bit_len()).rev() {
+        for bit in (0..u64::BITS - exponent.leading_zeros()).rev() {
             // What is left to do is at least the last squaring, which doubles length and width.
             let last = (power.bytes() / 16).saturating_mul(1 << (2 * bit).min(63));
             meter.foresee(if power.len() > SCHOOLBOOK_TERMS { last } else { 0 })?;
             power = power.times(&power, meter)?;
-            if exponent.bit(bit) {
+            if exponent >> bit & 1 == 1 {
                 power = power.times(self, meter)?;
             }
         }
@@ -197,7 +195,7 @@ impl Whole {
 
     /// Divides by `1 - p`, if that leaves no remainder.
     pub(crate) fn take_complement(&mut self) -> bool {
-        let divides = !self.is_empty() && self.iter().sum::<IBig>().is_zero();
+        let divides = !self.is_empty() && self.iter().sum::<Int>().is_zero();
         if divides {
             self.accumulate(self.len());
             self.0.pop();
@@ -217,17 +215,17 @@ impl Whole {
 
     /// Divides by the coefficients' common factor, signed so that the first of them turns positive.
     /// It returns that factor, which is 0 for the polynomial 0.
-    pub(crate) fn take_content(&mut self, meter: &Meter) -> Result<IBig, Error> {
-        let mut common = UBig::ZERO;
+    pub(crate) fn take_content(&mut self, meter: &Meter) -> Result<Int, Error> {
+        let mut common = Int::ZERO;
         for (_, coefficient) in self.terms() {
             if common.is_one() {
                 break;
             }
-            common = metered_gcd(&common, &coefficient.unsigned_abs(), meter)?;
+            common = metered_gcd(&common, coefficient, meter)?;
         }
-        let content = self.first_sign() * common;
+        let content = common * self.first_sign();
         if !content.is_one() {
-            meter.spend(3 * self.work(words(&content)))?;
+            meter.spend(3 * self.work(content.words()))?;
             self.0.iter_mut().for_each(|each| *each /= &content);
         }
         Ok(content)
@@ -249,9 +247,9 @@ impl Whole {
     }
 
     /// The value at a point, over a denominator.
-    pub(super) fn value(&self, point: &Fraction, denominator: UBig) -> Fraction {
+    pub(super) fn value(&self, point: &Fraction, denominator: Int) -> Fraction {
         /// The value at `a/b`, times `b` to the degree. It halves the list, so its depth is below 64.
-        fn value(coefficients: &[IBig], a: &IBig, b: &UBig) -> IBig {
+        fn value(coefficients: &[Int], a: &Int, b: &Int) -> Int {
             if coefficients.len() <= 1 {
                 return coefficients.iter().sum();
             }
@@ -263,8 +261,8 @@ impl Whole {
     }
 
     /// The value at `2^width`: Kronecker's substitution.
-    pub(super) fn packed(&self, width: usize, meter: &Meter) -> Result<IBig, Error> {
-        fn pack(coefficients: &[IBig], width: usize) -> IBig {
+    pub(super) fn packed(&self, width: usize, meter: &Meter) -> Result<Int, Error> {
+        fn pack(coefficients: &[Int], width: usize) -> Int {
             if coefficients.len() <= 1 {
                 return coefficients.iter().sum();
             }
@@ -275,8 +273,8 @@ impl Whole {
     }
 
     /// The polynomial that has this value at `2^width`, and no coefficient above half that in size.
-    pub(super) fn unpacked(number: IBig, width: usize, meter: &Meter) -> Result<Self, Error> {
-        fn unpack(number: IBig, count: usize, width: usize, whole: &mut Whole) {
+    pub(super) fn unpacked(number: Int, width: usize, meter: &Meter) -> Result<Self, Error> {
+        fn unpack(number: Int, count: usize, width: usize, whole: &mut Whole) {
             if count == 1 {
                 return whole.0.push(number);
             }
@@ -297,7 +295,7 @@ impl Whole {
 fn spend_on_packing(length: usize, width: usize, meter: &Meter) -> Result<(), Error> {
     // A long product or gcd needs several times its operands in scratch space.
     check_room(length, width.saturating_mul(6), meter)?;
-    meter.spend(length as u64 * (100 + (width / 32 * length.bit_len()) as u64))
+    meter.spend(length as u64 * (100 + (width / 32 * (length.max(1).ilog2() as usize + 1)) as u64))
 }
 
 /// Refuses to make this many coefficients of this length, if they cannot fit.

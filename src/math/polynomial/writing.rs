@@ -2,13 +2,11 @@
 
 use std::fmt::Formatter;
 
-use dashu_int::ops::UnsignedAbs;
-use dashu_int::{Sign, UBig};
 use num_traits::Signed;
 
 use super::Polynomial;
 use super::whole::Whole;
-use crate::math::number::gcd;
+use crate::math::number::{Int, gcd};
 
 /// A brief sum of more terms than this shows only its first few, and its last.
 const MOST_TERMS: usize = 20;
@@ -48,8 +46,8 @@ pub(crate) struct Notation {
 /// `content · p^power · (1 - p)^complements · rest`.
 #[derive(Clone)]
 struct Factored {
-    sign: Sign,
-    content: UBig,
+    sign: i8,
+    content: Int,
     power: usize,
     complements: usize,
     rest: Whole,
@@ -106,7 +104,7 @@ impl Notation {
             return vec!["0".into()];
         }
         let (sign, power) = (rest.first_sign(), rest.take_power());
-        let content = rest.iter().fold(UBig::ZERO, |all, each| gcd(&all, &each.unsigned_abs()));
+        let content = rest.iter().fold(Int::ZERO, |all, each| gcd(&all, each));
         let rest = rest.into_iter().map(|each| each / &content * sign).collect();
         let plain = Factored { sign, content, power, complements: 0, rest };
         let mut further = plain.clone();
@@ -130,7 +128,7 @@ impl Notation {
             factors.push(format!("({})", self.sum(&rest.into_polynomial())));
         }
         factors.retain(|factor| !factor.is_empty());
-        if sign == Sign::Negative {
+        if sign < 0 {
             factors.insert(0, "-".into());
         }
         factors
@@ -145,7 +143,7 @@ impl Notation {
         }
     }
 
-    fn number(self, number: &UBig) -> String {
+    fn number(self, number: &Int) -> String {
         let digits = number.to_string();
         if self.style == Style::Brief && digits.len() > MOST_DIGITS {
             return format!("{}…[{} digits]", &digits[..FIRST_DIGITS], digits.len());

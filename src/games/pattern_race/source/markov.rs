@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use dashu_int::UBig;
-
 use crate::base::error::Error;
 use crate::base::text;
 use crate::game::integer_weights;
 use crate::games::pattern_race::alphabet::Alphabet;
 use crate::games::pattern_race::pattern::Pattern;
-use crate::math::number::Fraction;
+use crate::math::number::{Fraction, Int};
 
 /// The most symbols and chances in all the rows together.
 const MAX_ENTRIES: usize = 10_000_000;
@@ -24,10 +22,10 @@ pub(super) struct Markov {
 pub(super) struct Context {
     pub(super) symbols: Vec<u32>,
     /// Each possible draw: its weight, its symbol, and the context after it.
-    pub(super) draws: Vec<(UBig, u32, u32)>,
+    pub(super) draws: Vec<(Int, u32, u32)>,
 }
 
-type Rows = BTreeMap<Vec<u32>, Vec<UBig>>;
+type Rows = BTreeMap<Vec<u32>, Vec<Int>>;
 
 impl Markov {
     pub(super) fn new(

@@ -6,8 +6,6 @@ mod stream;
 use std::fmt::Display;
 use std::sync::{Arc, LazyLock};
 
-use dashu_int::UBig;
-
 use markov::Markov;
 pub use stream::{Stream, Symbol};
 
@@ -16,7 +14,7 @@ use super::pattern::Pattern;
 use crate::base::error::Error;
 use crate::base::text;
 use crate::game::integer_weights;
-use crate::math::number::{Fraction, gcd};
+use crate::math::number::{Fraction, Int, gcd};
 
 /// A deck copies its counts for each card that can come, so one step's memory is their square.
 const MAX_KINDS_OF_CARD: usize = 2_000;
@@ -42,8 +40,8 @@ enum Law {
 /// Each symbol's weight in every draw.
 #[derive(Debug)]
 pub(super) struct Weights {
-    pub(super) each: Vec<UBig>,
-    pub(super) total: UBig,
+    pub(super) each: Vec<Int>,
+    pub(super) total: Int,
 }
 
 impl Weights {
@@ -59,10 +57,7 @@ impl Source {
     pub fn coin() -> Self {
         static COIN: LazyLock<Source> = LazyLock::new(|| Source {
             alphabet: Arc::new(Alphabet::coin()),
-            law: Arc::new(Law::Independent(Weights {
-                each: vec![UBig::ONE; 2],
-                total: 2u8.into(),
-            })),
+            law: Arc::new(Law::Independent(Weights { each: vec![Int::ONE; 2], total: 2u8.into() })),
         });
         COIN.clone()
     }
@@ -114,7 +109,7 @@ impl Source {
     /// If no weight is positive, and as for [`uniform`](Self::uniform).
     pub fn weighted(symbols: impl IntoIterator<Item = (impl Display, u64)>) -> Result<Self, Error> {
         let (alphabet, weights) = unzip(symbols)?;
-        Self::independent(alphabet, weights.into_iter().map(UBig::from).collect())
+        Self::independent(alphabet, weights.into_iter().map(Int::from).collect())
     }
 
     /// Symbols with their chances in every draw.
@@ -180,8 +175,8 @@ impl Source {
         Ok(Self { alphabet: Arc::new(alphabet), law: Arc::new(Law::Markov(markov)) })
     }
 
-    fn independent(alphabet: Arc<Alphabet>, mut each: Vec<UBig>) -> Result<Self, Error> {
-        let common = each.iter().fold(UBig::ZERO, |common, weight| gcd(&common, weight));
+    fn independent(alphabet: Arc<Alphabet>, mut each: Vec<Int>) -> Result<Self, Error> {
+        let common = each.iter().fold(Int::ZERO, |common, weight| gcd(&common, weight));
         if common.is_zero() {
             return Err(Error::symbols("a source needs a symbol of positive weight"));
         }

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::hash::Hash;
 
-use dashu_int::UBig;
 use smallvec::SmallVec;
 
 use super::{Law, Source};
@@ -11,6 +10,7 @@ use crate::base::error::Error;
 use crate::base::text;
 use crate::game::Step;
 use crate::games::pattern_race::pattern::Pattern;
+use crate::math::number::Int;
 
 /// One symbol of a [`Source`]. It is a place in that source's alphabet, and means nothing to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -122,7 +122,7 @@ impl Source {
 
     /// Calls `draw` with each weight that is positive, its symbol and the stream after it. Returns
     /// whether the stream fits this source.
-    fn for_each_draw(&self, stream: &Stream, mut draw: impl FnMut(UBig, Symbol, Stream)) -> bool {
+    fn for_each_draw(&self, stream: &Stream, mut draw: impl FnMut(Int, Symbol, Stream)) -> bool {
         match (&*self.law, &stream.0) {
             (Law::Independent(weights), Memory::Nothing) => {
                 for (symbol, weight) in

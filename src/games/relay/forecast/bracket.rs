@@ -8,9 +8,6 @@
 
 use std::ops::Range;
 
-use dashu_base::DivExact;
-use dashu_int::UBig;
-use dashu_int::ops::BitTest;
 use foldhash::{HashMap, HashSet};
 
 use crate::base::error::Error;
@@ -19,7 +16,7 @@ use crate::game::{Game, heap_bytes};
 use crate::games::relay::history::Verdict;
 use crate::games::relay::rules::total;
 use crate::games::relay::{Player, Position, Relay};
-use crate::math::number::{cost, gcd, product};
+use crate::math::number::{Int, cost, gcd, product};
 
 /// The first node, which is the next game.
 pub(super) const START: usize = 0;
@@ -35,7 +32,7 @@ pub(super) struct Bracket {
     pub(super) order: Vec<usize>,
     results: Vec<Edge>,
     /// A multiple of the product of the totals along any path.
-    pub(super) denominator: UBig,
+    pub(super) denominator: Int,
     _memory: Held,
 }
 
@@ -45,13 +42,13 @@ pub(super) struct Fixture {
     /// Whether the holder may have come here with their first win.
     pub(super) begins_a_streak: bool,
     /// The sum of the results' weights.
-    pub(super) total: UBig,
+    pub(super) total: Int,
     results: Range<usize>,
 }
 
 /// A result that can happen.
 pub(super) struct Edge {
-    pub(super) weight: UBig,
+    pub(super) weight: Int,
     pub(super) target: usize,
     pub(super) players: [Player; 2],
     pub(super) verdict: Verdict,
@@ -92,18 +89,16 @@ impl Bracket {
             let mut results = relay.results(&key.0);
             results.retain(|(weight, bout)| bout.verdict != Verdict::Replayed && !weight.is_zero());
             let Some((_, first)) = results.first() else { continue };
-            let common =
-                results.iter().fold(UBig::ZERO, |common, (weight, _)| gcd(&common, weight));
+            let common = results.iter().fold(Int::ZERO, |common, (weight, _)| gcd(&common, weight));
             let sum = total(&results) / &common;
             totals.add(
                 &sum,
                 level,
                 (key.0 != Position::BEFORE_THE_LOT).then_some(first.players),
             )?;
-            frontier.memory.add(
-                cost::bytes_of_number(&sum) * results.len() as u64
-                    - bytes_of::<UBig>(results.len()),
-            )?;
+            frontier
+                .memory
+                .add(sum.bytes() * results.len() as u64 - bytes_of::<Int>(results.len()))?;
             let first_edge = edges.len();
             for (weight, bout) in results {
                 let (winner, players, verdict) = (bout.winner(), bout.players, bout.verdict);
@@ -143,20 +138,20 @@ impl Bracket {
     /// The part of `chance` that is `weight` in `total`, which is whole along any path.
     #[inline]
     pub(super) fn part(
-        chance: &UBig,
-        weight: &UBig,
-        total: &UBig,
+        chance: &Int,
+        weight: &Int,
+        total: &Int,
         meter: &Meter,
-    ) -> Result<UBig, Error> {
-        meter.spend(work_per_game(cost::words(chance), cost::words(total)))?;
+    ) -> Result<Int, Error> {
+        meter.spend(work_per_game(chance.words(), total.words()))?;
         Ok(divided(chance.clone(), total) * weight)
     }
 }
 
-/// A chance over a total that lies ahead of it. Knowing that it goes evenly halves the time.
+/// A chance over a total that lies ahead of it.
 #[inline]
-pub(super) fn divided(chance: UBig, total: &UBig) -> UBig {
-    chance.div_exact(total.clone(), &()).expect("the denominator has every total along a path")
+pub(super) fn divided(chance: Int, total: &Int) -> Int {
+    chance.div_exact(total).expect("the denominator has every total along a path")
 }
 
 /// One division and one multiplication.
@@ -195,7 +190,7 @@ impl Frontier<'_> {
         let node = Fixture {
             holder: key.1,
             begins_a_streak: number == START,
-            total: UBig::ONE,
+            total: Int::ONE,
             results: 0..0,
         };
         self.memory.push(&mut self.nodes, node)?;
@@ -221,11 +216,11 @@ impl Frontier<'_> {
 
 /// How often one path can meet each total: once a level, and once for each two players.
 struct Totals {
-    uses: HashMap<UBig, Uses>,
+    uses: HashMap<Int, Uses>,
     /// The lot's game has no players of its own.
-    games: HashSet<(UBig, Option<[Player; 2]>)>,
+    games: HashSet<(Int, Option<[Player; 2]>)>,
     /// Each total as often as that, and a floor for the length of their product.
-    factors: Vec<UBig>,
+    factors: Vec<Int>,
     bits: u64,
     memory: Held,
 }
@@ -244,19 +239,18 @@ impl Uses {
 }
 
 impl Totals {
-    fn add(&mut self, total: &UBig, level: u64, players: Option<[Player; 2]>) -> Result<(), Error> {
+    fn add(&mut self, total: &Int, level: u64, players: Option<[Player; 2]>) -> Result<(), Error> {
         let uses = self.uses.entry(total.clone()).or_default();
         let before = uses.most();
         uses.levels += usize::from(uses.last_level.replace(level) != Some(level));
         if self.games.insert((total.clone(), players.map(|[a, b]| [a.min(b), a.max(b)]))) {
             uses.pairs += 1;
-            self.memory
-                .add(2 * (bytes_of::<([Player; 2], Uses)>(1) + cost::bytes_of_number(total)))?;
+            self.memory.add(2 * (bytes_of::<([Player; 2], Uses)>(1) + total.bytes()))?;
         }
         if uses.most() > before {
-            self.memory.add(2 * cost::bytes_of_number(total))?;
+            self.memory.add(2 * total.bytes())?;
             self.factors.push(total.clone());
-            self.bits += total.bit_len() as u64 - 1;
+            self.bits += total.bits() as u64 - 1;
         }
         Ok(())
     }

@@ -2,8 +2,6 @@
 
 use std::mem::take;
 
-use dashu_int::UBig;
-
 use super::bracket::{Bracket, START};
 use crate::answer::{Odds, Shares};
 use crate::base::error::Error;
@@ -11,7 +9,7 @@ use crate::base::limits::{Meter, Stage, bytes_of};
 use crate::base::sort;
 use crate::games::relay::history::Verdict;
 use crate::games::relay::{Player, Relay};
-use crate::math::number::{cost, reduce_all};
+use crate::math::number::{Int, reduce_all};
 
 const WORK_PER_SUMMARY: u64 = 100;
 
@@ -24,7 +22,7 @@ struct Summary {
 }
 
 /// Summaries with their chances, over the bracket's denominator. One may be listed twice.
-type Chances = Vec<(Summary, UBig)>;
+type Chances = Vec<(Summary, Int)>;
 
 impl Summary {
     fn after(mut self, knocked_out: &[Player], relay: &Relay) -> Self {
@@ -56,9 +54,8 @@ pub(super) fn odds(
 ) -> Result<(Odds<Vec<usize>>, Odds), Error> {
     let stage = meter.enter(Stage::Solving, Some(bracket.order.len() as u64))?;
     let (teams, mut memory) = (relay.sizes.len(), meter.memory());
-    let bytes_each = 2 * bytes_of::<Summary>(1)
-        + bytes_of::<usize>(teams)
-        + cost::bytes_of_number(&bracket.denominator);
+    let bytes_each =
+        2 * bytes_of::<Summary>(1) + bytes_of::<usize>(teams) + bracket.denominator.bytes();
     let (mut arrived, mut ended) = (memory.filled(bracket.nodes.len(), Vec::new())?, Vec::new());
     let played = relay.history.bouts().into_iter().filter(|bout| bout.verdict != Verdict::Replayed);
     let so_far = played.fold(Summary::default(), |all, bout| all.after(bout.knocked_out(), relay));

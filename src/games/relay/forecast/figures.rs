@@ -1,7 +1,5 @@
 //! Works out each figure of a forecast.
 
-use dashu_int::UBig;
-
 use super::bracket::Bracket;
 use super::streaks::{Record, Streaks};
 use super::{Forecast, PlayerForecast, Scenario, endings};
@@ -11,7 +9,7 @@ use crate::base::limits::{Held, Meter, Stage, bytes_of};
 use crate::games::relay::Relay;
 use crate::games::relay::history::Bout;
 use crate::games::relay::rules::total;
-use crate::math::number::{Fraction, cost};
+use crate::math::number::{Fraction, Int};
 
 const ADVICE: &str = "a forecast takes its solver from `Relay::with_solver`, and costs less as \
                       players go out; `Relay::odds` gives the title chances alone for far less";
@@ -81,7 +79,7 @@ impl Relay {
         let longest = streaks.longest()?;
         let (records, absent) = (streaks.records()?, Record::default());
         let denominator = &bracket.denominator;
-        let fraction_bytes = 2 * cost::bytes_of_number(denominator);
+        let fraction_bytes = 2 * denominator.bytes();
         let fractions = records.values().map(|record| record.most_wins() as u64 + 2);
         memory.add(fractions.sum::<u64>().saturating_mul(fraction_bytes))?;
 
@@ -103,8 +101,8 @@ impl Relay {
     fn scenario(
         &self,
         bout: &Bout,
-        weight: UBig,
-        total: UBig,
+        weight: Int,
+        total: Int,
         meter: &Meter,
     ) -> Result<Scenario, Error> {
         Ok(Scenario {

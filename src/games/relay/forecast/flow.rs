@@ -2,26 +2,24 @@
 
 use std::mem::take;
 
-use dashu_int::UBig;
-
 use super::bracket::{Bracket, Edge, START};
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter, bytes_of};
-use crate::math::number::cost;
+use crate::math::number::{Int, cost};
 
 /// The chance of reaching a node.
 pub(super) struct Arrival {
-    pub(super) all: UBig,
+    pub(super) all: Int,
     /// The part in which the holder has not just extended a streak.
-    pub(super) fresh: UBig,
+    pub(super) fresh: Int,
 }
 
 #[derive(Clone, Default)]
 struct Inbox {
-    fresh: UBig,
-    extended: UBig,
+    fresh: Int,
+    extended: Int,
     /// The part of `extended` that is to go no further.
-    dropped: UBig,
+    dropped: Int,
 }
 
 pub(super) struct Flow<'a> {
@@ -36,14 +34,14 @@ pub(super) struct Flow<'a> {
 
 impl<'a> Flow<'a> {
     pub(super) fn new(bracket: &'a Bracket, meter: &'a Meter) -> Result<Self, Error> {
-        let (words, mut memory) = (cost::words(&bracket.denominator), meter.memory());
+        let (words, mut memory) = (bracket.denominator.words(), meter.memory());
         let inboxes = memory.filled(bracket.nodes.len(), Inbox::default())?;
         Ok(Self {
             bracket,
             meter,
             inboxes,
             words,
-            heap: cost::bytes(words) - bytes_of::<UBig>(1),
+            heap: cost::bytes(words) - bytes_of::<Int>(1),
             memory,
         })
     }
@@ -55,8 +53,8 @@ impl<'a> Flow<'a> {
 
     /// Sends a result its part, of `share` for each unit of its weight, and returns that.
     #[inline]
-    pub(super) fn pass(&mut self, share: &UBig, edge: &Edge) -> Result<UBig, Error> {
-        self.meter.spend(2 * cost::product(self.words, cost::words(&edge.weight)))?;
+    pub(super) fn pass(&mut self, share: &Int, edge: &Edge) -> Result<Int, Error> {
+        self.meter.spend(2 * cost::product(self.words, edge.weight.words()))?;
         let part = share * &edge.weight;
         self.add(
             edge.target,
@@ -68,7 +66,7 @@ impl<'a> Flow<'a> {
 
     /// Stops some of the chance that a streak will bring to a node.
     #[inline]
-    pub(super) fn drop_at(&mut self, node: usize, chance: &UBig) -> Result<(), Error> {
+    pub(super) fn drop_at(&mut self, node: usize, chance: &Int) -> Result<(), Error> {
         self.add(node, |inbox| &mut inbox.dropped, chance)
     }
 
@@ -89,8 +87,8 @@ impl<'a> Flow<'a> {
     fn add(
         &mut self,
         node: usize,
-        field: impl FnOnce(&mut Inbox) -> &mut UBig,
-        chance: &UBig,
+        field: impl FnOnce(&mut Inbox) -> &mut Int,
+        chance: &Int,
     ) -> Result<(), Error> {
         let sum = field(&mut self.inboxes[node]);
         if self.heap > 0 && sum.is_zero() && !chance.is_zero() {

@@ -3,7 +3,6 @@
 //! A player's wins are all in a row, so from their first win they follow one path through the
 //! [`Bracket`]. No state has to remember a streak. All chances are over the bracket's denominator.
 
-use dashu_int::UBig;
 use foldhash::HashMap;
 
 use super::bracket::{Bracket, START, divided};
@@ -13,16 +12,16 @@ use crate::base::error::Error;
 use crate::base::limits::{Held, Meter, Stage, bytes_of};
 use crate::games::relay::history::Verdict;
 use crate::games::relay::{Player, Relay};
-use crate::math::number::{Fraction, cost, reduce, reduce_all};
+use crate::math::number::{Fraction, Int, reduce, reduce_all};
 
 /// The chances that a count is at least 1, at least 2, and so on.
 #[derive(Clone, Default)]
-pub(super) struct AtLeast(Vec<UBig>);
+pub(super) struct AtLeast(Vec<Int>);
 
 /// A player's chances of playing and of winning.
 #[derive(Clone, Default)]
 pub(super) struct Record {
-    plays: UBig,
+    plays: Int,
     wins: AtLeast,
 }
 
@@ -39,8 +38,8 @@ struct Run {
     wins: usize,
     end: usize,
     /// Its chance once it has begun is `weight / total`.
-    weight: UBig,
-    total: UBig,
+    weight: Int,
+    total: Int,
 }
 
 impl<'a> Streaks<'a> {
@@ -56,7 +55,7 @@ impl<'a> Streaks<'a> {
     /// The records of all who play or may play.
     pub(super) fn records(&mut self) -> Result<HashMap<Player, Record>, Error> {
         let (bracket, meter) = (self.bracket, self.meter);
-        let number_bytes = cost::bytes_of_number(&bracket.denominator);
+        let number_bytes = bracket.denominator.bytes();
         let mut records = HashMap::<Player, Record>::default();
         for bout in
             self.relay.history.bouts().into_iter().filter(|bout| bout.verdict != Verdict::Replayed)
@@ -87,7 +86,7 @@ impl<'a> Streaks<'a> {
             loop {
                 if at_least.len() < wins {
                     self.memory.add(number_bytes)?;
-                    at_least.push(UBig::ZERO);
+                    at_least.push(Int::ZERO);
                 }
                 // The wins up to the start are in the history.
                 if end != START {
@@ -109,19 +108,17 @@ impl<'a> Streaks<'a> {
         let ceilings = self.ceilings(&mut memory)?;
         let mut live = memory.collect(bracket.order.iter().map(|&node| {
             let run =
-                Run { wins: self.first_wins(node), end: node, weight: UBig::ONE, total: UBig::ONE };
+                Run { wins: self.first_wins(node), end: node, weight: Int::ONE, total: Int::ONE };
             (node, bracket.nodes[node].begins_a_streak.then_some(run))
         }))?;
         let lengths = so_far + 1..=ceilings[START];
-        self.memory.add(
-            cost::bytes_of_number(&bracket.denominator) * ceilings[START].max(so_far) as u64,
-        )?;
+        self.memory.add(bracket.denominator.bytes() * ceilings[START].max(so_far) as u64)?;
         let stage = meter.enter(Stage::Solving, Some(lengths.clone().count() as u64))?;
         let mut at_least = vec![bracket.denominator.clone(); so_far];
         let mut flow = Flow::new(bracket, meter)?;
         for length in lengths {
             live.retain(|&(node, _)| ceilings[node] >= length);
-            let mut reached = UBig::ZERO;
+            let mut reached = Int::ZERO;
             flow.start()?;
             for (node, slot) in &mut live {
                 let Arrival { mut all, fresh } = flow.take(*node)?;
@@ -170,7 +167,7 @@ impl<'a> Streaks<'a> {
         wins: usize,
         memory: &mut Held,
     ) -> Result<Option<&'r Run>, Error> {
-        let heap = |run: &Run| 2 * (cost::bytes_of_number(&run.total) - bytes_of::<UBig>(1));
+        let heap = |run: &Run| 2 * (run.total.bytes() - bytes_of::<Int>(1));
         while let Some(run) = slot.as_mut().filter(|run| run.wins < wins) {
             let others = memory.bytes() - heap(run);
             if let Some(edge) = self.bracket.extension(run.end) {
@@ -193,23 +190,19 @@ impl Record {
     }
 
     /// The chance of playing, and the odds of each number of wins.
-    pub(super) fn odds(
-        &self,
-        denominator: &UBig,
-        meter: &Meter,
-    ) -> Result<(Fraction, Odds), Error> {
+    pub(super) fn odds(&self, denominator: &Int, meter: &Meter) -> Result<(Fraction, Odds), Error> {
         Ok((reduce(self.plays.clone(), denominator, meter)?, self.wins.odds(denominator, meter)?))
     }
 }
 
 impl AtLeast {
     /// The odds of each count that can happen.
-    pub(super) fn odds(&self, denominator: &UBig, meter: &Meter) -> Result<Odds, Error> {
+    pub(super) fn odds(&self, denominator: &Int, meter: &Meter) -> Result<Odds, Error> {
         let from = [denominator].into_iter().chain(&self.0);
-        let never = UBig::ZERO;
+        let never = Int::ZERO;
         let above = self.0.iter().chain([&never]);
         let exactly = from.zip(above).map(|(from, above)| from - above).enumerate();
-        let (counts, chances): (Vec<usize>, Vec<UBig>) =
+        let (counts, chances): (Vec<usize>, Vec<Int>) =
             exactly.filter(|(_, chance)| !chance.is_zero()).unzip();
         let labels = counts.iter().map(usize::to_string).collect();
         Ok(Odds::new(counts, labels, Shares::of_outcomes(reduce_all(chances, denominator, meter)?)))

@@ -5,15 +5,12 @@
 //! `y + z·y₀ / (1 - z₀)`, as in Sherman and Morrison's formula. Only that last step cancels, and it is
 //! taken in integers.
 
-use dashu_int::IBig;
-use dashu_int::ops::Abs;
-
 use super::quotient;
 use super::refine::{Refiner, residual_of, size_of_residual};
 use crate::base::error::Error;
 use crate::base::limits::Meter;
 use crate::math::linear::block::Block;
-use crate::math::number::cost::{self, Integer};
+use crate::math::number::Int;
 use crate::math::number::times;
 
 /// A loop is updated if no member leaves it with a chance of this many bits.
@@ -42,17 +39,17 @@ pub(super) fn updated(block: &Block, meter: &Meter) -> Result<Option<Block>, Err
 pub(super) fn solve(
     refiner: &mut Refiner<'_>,
     block: &Block,
-    side: &[IBig],
+    side: &[Int],
     goal: usize,
-) -> Result<Option<Vec<IBig>>, Error> {
+) -> Result<Option<Vec<Int>>, Error> {
     let (matrix, meter) = (refiner.matrix, refiner.meter);
     if std::ptr::eq(matrix.block, block) {
         return refiner.solve(side, goal);
     }
-    let mut memory = meter.hold(side.iter().map(cost::bytes_of_number).sum())?;
-    let mut scaled: Vec<IBig> = side.iter().map(|number| number << SPARE_BITS).collect();
+    let mut memory = meter.hold(side.iter().map(Int::bytes).sum())?;
+    let mut scaled: Vec<Int> = side.iter().map(|number| number << SPARE_BITS).collect();
     let Some(mut unknowns) = refiner.solve(&scaled, goal)? else { return Ok(None) };
-    scaled.fill(IBig::ZERO);
+    scaled.fill(Int::ZERO);
 
     // The residual of `z` counts `y₀ / (1 - z₀)` times, so `z` is scaled until that is below 1.
     let first = unknowns[0].clone();
@@ -61,13 +58,13 @@ pub(super) fn solve(
         refiner.lengthen(bits)?;
         scaled[0] = &block.diagonal[0] << bits;
         let Some(returns) = refiner.solve(&scaled, goal)? else { return Ok(None) };
-        let gap = (IBig::ONE << bits) - &returns[0];
-        if gap > (&first).abs() {
+        let gap = (Int::ONE << bits) - &returns[0];
+        if gap > first.abs() {
             break (returns, gap);
         }
         bits *= 2;
     };
-    memory.add(returns.iter().map(cost::bytes_of_number).sum())?;
+    memory.add(returns.iter().map(Int::bytes).sum())?;
     for (unknown, returning) in unknowns.iter_mut().zip(returns) {
         *unknown += quotient(&times(returning, &first, meter)?, &gap, meter)?;
         *unknown >>= SPARE_BITS;

@@ -1,13 +1,11 @@
 //! Turns guesses in floats into integers whose exact residual is small.
 
-use dashu_int::IBig;
-
 use super::guess::Guesser;
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter};
 use crate::math::linear::block::{Oriented, Side, norm};
-use crate::math::number::cost::{self, Integer};
 use crate::math::number::float::Scaled;
+use crate::math::number::{Int, cost};
 use crate::math::number::{Weight, dot};
 
 /// A round that gains fewer bits than this has stalled.
@@ -43,16 +41,16 @@ impl<'a> Refiner<'a> {
     }
 
     /// Integers that leave a residual of [size](size_of_residual) `goal` at most. `None` if floats cannot find any.
-    pub(super) fn solve(&mut self, side: &[IBig], goal: usize) -> Result<Option<Vec<IBig>>, Error> {
+    pub(super) fn solve(&mut self, side: &[Int], goal: usize) -> Result<Option<Vec<Int>>, Error> {
         let (matrix, diagonal) = (self.matrix, &self.matrix.block.diagonal);
-        let size_of = |residual: &[IBig]| size_of_residual(matrix.side, diagonal, residual);
-        let mut unknowns = vec![IBig::ZERO; side.len()];
+        let size_of = |residual: &[Int]| size_of_residual(matrix.side, diagonal, residual);
+        let mut unknowns = vec![Int::ZERO; side.len()];
         let mut residual = side.to_vec();
         let mut size = size_of(&residual);
         while size > goal as i64 {
             self.meter.spend(self.work)?;
             // The floats' system has a diagonal of 1: divided by rows on the right, by columns on the left.
-            let scaled = |number: Scaled, entry: &IBig, side| {
+            let scaled = |number: Scaled, entry: &Int, side| {
                 if matrix.side == side { number.over(entry) } else { number }
             };
             let small = residual
@@ -73,7 +71,7 @@ impl<'a> Refiner<'a> {
                 if !self.guesser.try_harder()? {
                     return Ok(None);
                 }
-                unknowns.fill(IBig::ZERO);
+                unknowns.fill(Int::ZERO);
                 residual.clone_from_slice(side);
                 size = size_of(&residual);
             }
@@ -91,8 +89,7 @@ fn prepare(
 ) -> Result<u64, Error> {
     let block = matrix.block;
     // The right-hand side, the unknowns and the residual.
-    let numbers =
-        block.diagonal.iter().map(|entry| 3 * cost::bytes(words + cost::words(entry) - 1));
+    let numbers = block.diagonal.iter().map(|entry| 3 * cost::bytes(words + entry.words() - 1));
     memory.resize(numbers.fold(0, u64::saturating_add))?;
     let each = if words <= 2 { 4 } else { 30 + words };
     let work = (block.inner.words() + 8 * block.size() as u64).saturating_mul(each);
@@ -102,10 +99,10 @@ fn prepare(
 /// What the unknowns leave of a right-hand side, in the matrix with this diagonal.
 pub(super) fn residual_of<'a>(
     matrix: &'a Oriented<'_>,
-    diagonal: &'a [IBig],
-    side: &'a [IBig],
-    unknowns: &'a [IBig],
-) -> impl Iterator<Item = IBig> {
+    diagonal: &'a [Int],
+    side: &'a [Int],
+    unknowns: &'a [Int],
+) -> impl Iterator<Item = Int> {
     let rows = matrix.rows();
     rows.ids().map(move |row| {
         let own = -&diagonal[row];
@@ -116,10 +113,10 @@ pub(super) fn residual_of<'a>(
 
 /// A `g` for which `2^g` bounds the residual: its sum on the left, and each entry over its
 /// diagonal entry on the right.
-pub(super) fn size_of_residual(side: Side, diagonal: &[IBig], residual: &[IBig]) -> i64 {
+pub(super) fn size_of_residual(side: Side, diagonal: &[Int], residual: &[Int]) -> i64 {
     if side == Side::Left {
         return norm(residual).bits() as i64;
     }
-    let ratio = |(left, entry): (&IBig, &IBig)| left.bits() as i64 - entry.bits() as i64 + 1;
+    let ratio = |(left, entry): (&Int, &Int)| left.bits() as i64 - entry.bits() as i64 + 1;
     residual.iter().zip(diagonal).map(ratio).max().unwrap_or(0)
 }

@@ -1,18 +1,16 @@
 //! Each promised error against the exact one, with guesses so poor that refining stops at its limit.
 
-use dashu_int::IBig;
-use dashu_int::ops::Abs;
-
 use super::refine::size_of_residual;
 use super::{ERROR, left, left_by_refining, right, right_by_refining};
 use crate::base::limits::{Cutoffs, Limits, Meter};
 use crate::math::linear::block::Side;
 use crate::math::linear::tests::{block_of, slow_table};
 use crate::math::linear::{Block, Column, Engine, Value};
+use crate::math::number::Int;
 use crate::test_games::random;
 
 /// Blocks that play leaves soon, late or hardly ever, each with a number of either sign for every member.
-fn for_each_case(check: impl Fn(&Block, Vec<IBig>, &Meter)) {
+fn for_each_case(check: impl Fn(&Block, Vec<Int>, &Meter)) {
     for seed in 0..240 {
         let mut next = random(seed);
         let spoil = [0.0, 0.002, 0.02][seed as usize % 3];
@@ -34,8 +32,8 @@ fn values_are_within_their_error() {
         let exact = engine.right(&exits.iter().collect::<Vec<_>>(), meter).unwrap();
         assert_eq!(found.len(), exact.len());
         for (found, exact) in found.iter().zip(exact) {
-            let denominator = exact.denominator.as_ibig();
-            assert!((found * denominator - exact.numerator(column)).abs() <= ERROR * denominator);
+            let denominator = &*exact.denominator;
+            assert!((found * denominator - exact.numerator(column)).abs() <= denominator * ERROR);
         }
     });
 }
@@ -45,11 +43,11 @@ fn outflows_are_off_by_their_rounding_and_1_in_all() {
     for_each_case(|block, inflow, meter| {
         let found = left(block, &inflow, meter).unwrap();
         let exact = Engine::choose(block, 0, meter).unwrap().left(&inflow, meter).unwrap();
-        let one = exact.denominator.as_ibig();
+        let one = &exact.denominator;
         let beyond_rounding =
-            |(found, exact): (&IBig, &IBig)| ((found * one - exact).abs() - one).max(IBig::ZERO);
+            |(found, exact): (&Int, &Int)| ((found * one - exact).abs() - one).max(Int::ZERO);
         assert_eq!(found.len(), exact.numerators.len());
-        assert!(found.iter().zip(&exact.numerators).map(beyond_rounding).sum::<IBig>() <= *one);
+        assert!(found.iter().zip(&exact.numerators).map(beyond_rounding).sum::<Int>() <= *one);
     });
 }
 
@@ -58,8 +56,8 @@ fn a_residuals_size_bounds_it() {
     for_each_case(|block, residual, _| {
         let size = |side| size_of_residual(side, &block.diagonal, &residual);
         let is_below =
-            |size: i64, left: IBig, entry: &IBig| left.abs() << 64 < entry << (64 + size) as usize;
-        assert!(is_below(size(Side::Left), residual.iter().map(Abs::abs).sum(), &IBig::ONE));
+            |size: i64, left: Int, entry: &Int| left.abs() << 64 < entry << (64 + size) as usize;
+        assert!(is_below(size(Side::Left), residual.iter().map(Int::abs).sum(), &Int::ONE));
         let size = size(Side::Right);
         let mut rows = residual.iter().zip(&block.diagonal);
         assert!(rows.all(|(left, entry)| is_below(size, left.clone(), entry)));

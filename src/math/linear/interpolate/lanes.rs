@@ -2,11 +2,9 @@
 
 #![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
 
-use dashu_int::IBig;
-use dashu_int::ops::UnsignedAbs;
-
 use crate::math::linear::factor::{Chunk, Field, LANES, MOST_TERMS, Vectors};
 use crate::math::linear::lift::primes::{Primes, pack, unpack};
+use crate::math::number::Int;
 
 /// Four points' values, each modulo two primes and in Montgomery's form.
 pub(super) type Four = Chunk<u64>;
@@ -30,13 +28,12 @@ impl<V: Vectors> Lanes<V> {
         Self { vectors, field, one: field.one() }
     }
 
-    pub(super) fn residues(self, number: &IBig) -> u64 {
-        let size = number.unsigned_abs();
-        let [low, high] = [0, 1].map(|half| {
+    pub(super) fn residues(self, number: &Int) -> u64 {
+        let half = |half: usize| {
             let prime = u64::from(self.field.0[half].value);
-            &size % prime * u64::from(unpack(self.one)[half]) % prime
-        });
-        if *number < IBig::ZERO { self.field.negate(pack(low, high)) } else { pack(low, high) }
+            number.residue(prime) * u64::from(unpack(self.one)[half]) % prime
+        };
+        pack(half(0), half(1))
     }
 
     /// Out of Montgomery's form.

@@ -9,8 +9,6 @@ mod program;
 #[cfg(test)]
 mod tests;
 
-use dashu_int::{IBig, UBig};
-
 use lanes::Lanes;
 use program::Program;
 
@@ -19,8 +17,8 @@ use super::factor::with_vectors;
 use super::lift::primes::{Prime, Primes, unpack};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stage, bytes_of};
-use crate::math::number::cost::{self, Integer};
 use crate::math::number::product;
+use crate::math::number::{Int, cost};
 use crate::math::polynomial::Whole;
 
 /// The pairs of primes that threads may share at a time.
@@ -71,7 +69,7 @@ pub(crate) fn solve_symbolic(
     meter.foresee(program.work().saturating_mul(passes).saturating_add(interpolating))?;
 
     let stage = meter.enter(Stage::Lifting, Some(pairs))?;
-    let (mut known, mut modulus) = (vec![IBig::ZERO; points * (exits + 1)], UBig::ONE);
+    let (mut known, mut modulus) = (vec![Int::ZERO; points * (exits + 1)], Int::ONE);
     let mut primes = Prime::all();
     while modulus.bits() <= bits {
         let count = (bits + 1 - modulus.bits()).div_ceil(PAIR_BITS).min(PAIRS_AT_ONCE);
@@ -88,7 +86,7 @@ pub(crate) fn solve_symbolic(
             }
         }
     }
-    let half = IBig::from(&modulus >> 1);
+    let half = &modulus >> 1;
     let mut signed = known.into_iter().map(|each| if each > half { each - &modulus } else { each });
     let numerators = (0..exits).map(|_| signed.by_ref().take(points).collect()).collect();
     Ok(Outflow { numerators, determinant: signed.collect() })
@@ -110,7 +108,7 @@ fn bounds(
         let mut entries = vec![&row.diagonal];
         entries.extend(row.inner.iter().map(|(_, entry)| entry));
         entries.extend(row.outward.iter().map(|(_, entry)| entry));
-        let (mut degree, mut inside, mut outside) = (0, UBig::ZERO, UBig::ZERO);
+        let (mut degree, mut inside, mut outside) = (0, Int::ZERO, Int::ZERO);
         for (place, entry) in entries.into_iter().enumerate() {
             meter.spend(entry.work(entry.longest_bits() as u64 / 64 + 1))?;
             degree = degree.max(entry.degree());
@@ -145,19 +143,18 @@ fn image(
 
 /// Garner's form of the Chinese remainder theorem: takes two more primes into the modulus.
 fn extend(
-    known: &mut [IBig],
-    modulus: &mut UBig,
+    known: &mut [Int],
+    modulus: &mut Int,
     primes: Primes,
     image: &[u64],
     meter: &Meter,
 ) -> Result<(), Error> {
     for (half, prime) in primes.0.into_iter().enumerate() {
         let size = u64::from(prime.value);
-        let inverse = u64::from(prime.invert(&*modulus % prime.value).unwrap_or(0));
+        let inverse = u64::from(prime.invert(modulus.residue(size) as u32).unwrap_or(0));
         for (number, &residues) in known.iter_mut().zip(image) {
-            meter.spend(3 * cost::product(cost::words(modulus), 1))?;
-            let residue = number.as_ubig().map_or(0, |number| number % size);
-            let missing = u64::from(unpack(residues)[half]) + size - residue;
+            meter.spend(3 * cost::product(modulus.words(), 1))?;
+            let missing = u64::from(unpack(residues)[half]) + size - number.residue(size);
             *number += &*modulus * (missing * inverse % size);
         }
         *modulus *= size;

@@ -3,6 +3,7 @@
 use super::*;
 use crate::base::index::Id;
 use crate::base::limits::Limits;
+use crate::math::number::Int;
 
 fn whole(coefficients: &[i64]) -> Whole {
     coefficients.iter().map(|&each| each.into()).collect()
@@ -19,7 +20,7 @@ fn check_with_diagonal(diagonal: &Whole) {
     let rows = [row(1, vec![(Exit::new(0), one())]), row(0, Vec::new())];
     let outflow = solve_symbolic(&rows, 1, &[(Member::new(0), one())], meter).unwrap();
     let mut determinant = diagonal.times(diagonal, meter).unwrap();
-    determinant.add(&one(), &IBig::NEG_ONE, 0, meter).unwrap();
+    determinant.add(&one(), &Int::NEG_ONE, 0, meter).unwrap();
     assert_eq!((&outflow.numerators[0], outflow.determinant), (diagonal, determinant));
 }
 

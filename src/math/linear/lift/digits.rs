@@ -3,15 +3,13 @@
 //! A product of long numbers is a convolution of their digits. Its next digit has two parts: the
 //! entries' lowest digits times the unknowns' newest, and the higher ones times the earlier ones.
 
-use dashu_int::IBig;
-
 use super::convolution::{HigherDigits, History};
 use super::modulus::{Modulus, wide};
 use super::radix::Radix;
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter};
 use crate::math::linear::factor::{Vectors, with_vectors};
-use crate::math::number::{Weight, cost};
+use crate::math::number::{Int, Weight};
 
 /// While the digits of a row add up to less than this, its products with digits fit an `i128`.
 const MOST_IN_A_ROW: u128 = 1 << 72;
@@ -30,7 +28,7 @@ pub(super) struct DigitMatrix {
 
 impl DigitMatrix {
     pub(super) fn new(
-        rows: &mut dyn Iterator<Item = Vec<(usize, IBig)>>,
+        rows: &mut dyn Iterator<Item = Vec<(usize, Int)>>,
         base: i64,
         radix: &mut Radix,
         meter: &Meter,
@@ -45,7 +43,7 @@ impl DigitMatrix {
                 let digit = match Weight::from(&entry) {
                     Weight::Short(digit) if digit.unsigned_abs() < base.unsigned_abs() => digit,
                     _ => {
-                        let _scratch = meter.hold(3 * cost::bytes_of_number(&entry))?;
+                        let _scratch = meter.hold(3 * entry.bytes())?;
                         let digits = radix.split(&entry, meter)?;
                         size += digits.len() as u128 * base as u128;
                         higher.push(row, column as u32, &digits[1..], &mut memory)?;

@@ -4,15 +4,13 @@
 //! solution of `A d = r` modulo `m`, which the factors give. Then `r - A d` is a multiple of `m`, and
 //! its quotient is the next residual. The residual stays about as short as the matrix's entries.
 
-use dashu_int::{IBig, UBig};
-
 use super::convolution::History;
 use super::radix::Radix;
 use super::system::System;
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter, bytes_of};
 use crate::math::linear::factor::Plan;
-use crate::math::number::cost;
+use crate::math::number::Int;
 
 pub(super) struct Expansion<'a> {
     system: &'a System,
@@ -41,7 +39,7 @@ impl<'a> Expansion<'a> {
         system: &'a System,
         plan: &'a Plan,
         readouts: usize,
-        sides: &[Vec<IBig>],
+        sides: &[Vec<Int>],
         meter: &Meter,
     ) -> Result<Self, Error> {
         let (size, mut radix, mut memory) =
@@ -53,7 +51,7 @@ impl<'a> Expansion<'a> {
             let mut side = Vec::new();
             for (place, number) in plan.order.iter().map(|&row| &numbers[row]).enumerate() {
                 if !number.is_zero() {
-                    memory.add(2 * cost::bytes_of_number(number))?;
+                    memory.add(2 * number.bytes())?;
                     side.push((place, radix.split(number, meter)?));
                 }
             }
@@ -141,16 +139,16 @@ impl<'a> Expansion<'a> {
     }
 
     /// The digits so far make a solution modulo this.
-    pub(super) fn modulus(&self) -> UBig {
+    pub(super) fn modulus(&self) -> Int {
         self.radix.power(self.places())
     }
 
-    pub(super) fn readout(&self, number: usize, meter: &Meter) -> Result<IBig, Error> {
+    pub(super) fn readout(&self, number: usize, meter: &Meter) -> Result<Int, Error> {
         self.radix.join(&self.digits.iter().map(|place| place[number]).collect::<Vec<_>>(), meter)
     }
 
     /// The first `count` readouts.
-    pub(super) fn readouts(&self, count: usize, meter: &Meter) -> Result<Vec<IBig>, Error> {
+    pub(super) fn readouts(&self, count: usize, meter: &Meter) -> Result<Vec<Int>, Error> {
         const BATCH: usize = 16;
         let batch = |first: usize, meter: &Meter| {
             (first..count.min(first + BATCH)).map(|number| self.readout(number, meter)).collect()

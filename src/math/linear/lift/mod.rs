@@ -24,8 +24,6 @@ mod system;
 #[cfg(test)]
 mod tests;
 
-use dashu_int::{IBig, UBig};
-
 use expansion::Expansion;
 use modulus::Modulus;
 use proof::Bounds;
@@ -37,7 +35,7 @@ use super::block::{Oriented, norm};
 use super::factor::Plan;
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter, Stage};
-use crate::math::number::cost::{self, Integer, words};
+use crate::math::number::{Int, cost};
 use crate::math::number::{Solution, divide_by_content, times};
 
 /// Every modulus has more bits than this, and at most one more.
@@ -62,7 +60,7 @@ pub(super) struct Lifter<'a> {
     minor_bits: usize,
     gain_bits: usize,
     /// The last denominator that substitution confirmed. The next right-hand side may share it.
-    confirmed: Option<UBig>,
+    confirmed: Option<Int>,
 }
 
 impl<'a> Lifter<'a> {
@@ -108,7 +106,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Takes a right-hand side for each layer.
-    pub(super) fn solve(&mut self, sides: &[Vec<IBig>], meter: &Meter) -> Result<Solution, Error> {
+    pub(super) fn solve(&mut self, sides: &[Vec<Int>], meter: &Meter) -> Result<Solution, Error> {
         let bounds = self.bounds(sides);
         if let Some(denominator) = &self.confirmed
             && let Some(solution) = self.substitute(
@@ -126,7 +124,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// By Cramer's rule, for every wanted sum and every probe.
-    fn bounds(&self, sides: &[Vec<IBig>]) -> Bounds {
+    fn bounds(&self, sides: &[Vec<Int>]) -> Bounds {
         let excess = norm(sides.iter().flatten()).bits() + self.gain_bits;
         Bounds { numerator_bits: self.minor_bits + excess, denominator_bits: self.minor_bits }
     }
@@ -134,7 +132,7 @@ impl<'a> Lifter<'a> {
     fn expansion<'s>(
         &'s self,
         system: &'s System,
-        sides: &[Vec<IBig>],
+        sides: &[Vec<Int>],
         meter: &Meter,
     ) -> Result<Expansion<'s>, Error> {
         Expansion::new(system, &self.plan, self.equations.wanted() + PROBES, sides, meter)
@@ -143,20 +141,19 @@ impl<'a> Lifter<'a> {
     /// The solution, if `denominator` makes it whole, with numerators of about `bits` at most.
     fn substitute(
         &self,
-        sides: &[Vec<IBig>],
-        denominator: &UBig,
+        sides: &[Vec<Int>],
+        denominator: &Int,
         bits: usize,
         meter: &Meter,
     ) -> Result<Option<Solution>, Error> {
         let scale = denominator * SMALL_FACTORS;
         let nonzero = sides.iter().flatten().filter(|number| !number.is_zero());
         let _memory =
-            meter.hold(nonzero.map(|number| cost::bytes(words(number) + words(&scale))).sum())?;
+            meter.hold(nonzero.map(|number| cost::bytes(number.words() + scale.words())).sum())?;
         let scaled =
-            |side: &Vec<IBig>| side.iter().map(|number| times(number, &scale, meter)).collect();
-        let sides: Vec<Vec<IBig>> = sides.iter().map(scaled).collect::<Result<_, _>>()?;
-        let longest =
-            self.equations.matrix.block.diagonal.iter().map(Integer::bits).max().unwrap_or(0);
+            |side: &Vec<Int>| side.iter().map(|number| times(number, &scale, meter)).collect();
+        let sides: Vec<Vec<Int>> = sides.iter().map(scaled).collect::<Result<_, _>>()?;
+        let longest = self.equations.matrix.block.diagonal.iter().map(Int::bits).max().unwrap_or(0);
         let digits = (bits + longest + self.gain_bits) / DIGIT_BITS + 9;
 
         let wanted = self.equations.wanted();
@@ -168,9 +165,9 @@ impl<'a> Lifter<'a> {
             return Ok(None);
         }
         let (mut numerators, mut needed) =
-            (expansion.readouts(wanted, meter)?, IBig::from(SMALL_FACTORS));
+            (expansion.readouts(wanted, meter)?, Int::from(SMALL_FACTORS));
         divide_by_content(&mut needed, &mut numerators.iter_mut(), meter)?;
-        Ok(Some(Solution { numerators, denominator: denominator * needed.into_parts().1 }))
+        Ok(Some(Solution { numerators, denominator: denominator * needed }))
     }
 }
 

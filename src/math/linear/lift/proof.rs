@@ -4,12 +4,9 @@
 //! has the same residue modulo `m`. Then `m` divides `nΔ - dN`. If `|n|·2^b` and `d·2^h` are both at
 //! most `m/2`, that difference is smaller than `m`, so it is 0 and `n/d` is the true value.
 
-use dashu_int::ops::RemEuclid;
-use dashu_int::{IBig, UBig};
-
 use crate::base::error::Error;
 use crate::base::limits::Meter;
-use crate::math::number::cost::{self, Integer, words};
+use crate::math::number::{Int, cost};
 use crate::math::number::{Solution, small_multiple, times};
 
 /// The `h` and `b` above.
@@ -26,7 +23,7 @@ impl Bounds {
     }
 
     /// For the values times a divisor of `Δ`.
-    pub(super) fn given(self, divisor: &UBig) -> Self {
+    pub(super) fn given(self, divisor: &Int) -> Self {
         Self { denominator_bits: self.denominator_bits + 1 - divisor.bits(), ..self }
     }
 
@@ -43,8 +40,8 @@ impl Bounds {
 
 /// The true values of these residues, or `None` if the modulus is too short to prove them.
 pub(super) fn prove(
-    residues: impl Iterator<Item = Result<IBig, Error>>,
-    modulus: &UBig,
+    residues: impl Iterator<Item = Result<Int, Error>>,
+    modulus: &Int,
     bounds: Bounds,
     meter: &Meter,
 ) -> Result<Option<Solution>, Error> {
@@ -53,11 +50,11 @@ pub(super) fn prove(
         room.saturating_sub(bounds.denominator_bits).min(bounds.numerator_bits);
     let most_denominator_bits = room.saturating_sub(bounds.numerator_bits);
     // The denominator so far mostly serves the next value too, which then needs no Euclid.
-    let mut denominator = UBig::ONE;
-    let mut found: Vec<(IBig, UBig)> = Vec::new();
+    let mut denominator = Int::ONE;
+    let mut found: Vec<(Int, Int)> = Vec::new();
     for residue in residues {
-        meter.spend(4 * cost::product(words(modulus), words(&denominator)))?;
-        let scaled = (residue? * &denominator).rem_euclid(modulus.as_ibig());
+        meter.spend(4 * cost::product(modulus.words(), denominator.words()))?;
+        let scaled = (residue? * &denominator).modulo(modulus);
         let (numerator, more) = small_multiple(scaled, modulus, most_numerator_bits, meter)?;
         denominator *= &more;
         if denominator.bits() > most_denominator_bits {
@@ -65,7 +62,7 @@ pub(super) fn prove(
         }
         found.push((numerator, more));
     }
-    let mut gained_since = UBig::ONE;
+    let mut gained_since = Int::ONE;
     for (numerator, more) in found.iter_mut().rev() {
         *numerator = times(&*numerator, &gained_since, meter)?;
         gained_since *= &*more;
@@ -77,15 +74,15 @@ pub(super) fn prove(
 /// A fraction that is far shorter than its modulus, and so is likely to be the true value, though
 /// nothing proves it. The numerator is expected to be longer than the denominator by `excess` bits.
 pub(super) fn guess(
-    residue: &IBig,
-    modulus: &UBig,
+    residue: &Int,
+    modulus: &Int,
     excess: usize,
     meter: &Meter,
-) -> Result<Option<(IBig, UBig)>, Error> {
+) -> Result<Option<(Int, Int)>, Error> {
     const MARGIN_BITS: usize = 24;
     let Some(room) = modulus.bits().checked_sub(excess + MARGIN_BITS) else { return Ok(None) };
     let (numerator, denominator) =
-        small_multiple(residue.rem_euclid(modulus.as_ibig()), modulus, excess + room / 2, meter)?;
+        small_multiple(residue.modulo(modulus), modulus, excess + room / 2, meter)?;
     Ok((numerator.bits() + denominator.bits() + MARGIN_BITS <= modulus.bits())
         .then_some((numerator, denominator)))
 }

@@ -1,53 +1,51 @@
 //! Integers as digits in base `m`, so that lifting never leaves machine words.
 
-use dashu_int::ops::{DivRem, UnsignedAbs};
-use dashu_int::{IBig, Sign, UBig};
-
 use crate::base::error::Error;
 use crate::base::limits::Meter;
-use crate::math::number::Accumulator;
-use crate::math::number::cost::{self, words};
+use crate::math::number::cost;
+use crate::math::number::{Accumulator, Int};
 
 /// Converts between integers and their digits, by halves.
 #[derive(Clone)]
 pub(super) struct Radix {
     base: i64,
     /// `m`, `m²`, `m⁴`, …
-    squares: Vec<UBig>,
+    squares: Vec<Int>,
 }
 
 impl Radix {
     pub(super) fn new(base: i64) -> Self {
-        Self { base, squares: vec![UBig::from(base as u64)] }
+        Self { base, squares: vec![Int::from(base as u64)] }
     }
 
-    fn square(&mut self, level: usize) -> &UBig {
+    fn square(&mut self, level: usize) -> &Int {
         while self.squares.len() <= level {
             self.squares.push(self.squares[self.squares.len() - 1].sqr());
         }
         &self.squares[level]
     }
 
-    pub(super) fn power(&self, exponent: usize) -> UBig {
+    pub(super) fn power(&self, exponent: usize) -> Int {
         self.squares[0].pow(exponent)
     }
 
     /// The lowest digit first, and none for zero. Each has the number's sign.
-    pub(super) fn split(&mut self, number: &IBig, meter: &Meter) -> Result<Vec<i64>, Error> {
-        let (size, mut levels) = (number.unsigned_abs(), 0);
+    pub(super) fn split(&mut self, number: &Int, meter: &Meter) -> Result<Vec<i64>, Error> {
+        let (size, mut levels) = (number.abs(), 0);
         while *self.square(levels) <= size {
             levels += 1;
         }
         let mut parts = vec![size];
         for square in self.squares[..levels].iter().rev() {
-            meter.spend(parts.len() as u64 * cost::quotient(2 * words(square), words(square)))?;
+            meter.spend(parts.len() as u64 * cost::quotient(2 * square.words(), square.words()))?;
             let halves = parts.into_iter().map(|part| part.div_rem(square));
             parts = halves.flat_map(|(high, low)| [low, high]).collect();
         }
-        while parts.last().is_some_and(UBig::is_zero) {
+        while parts.last().is_some_and(Int::is_zero) {
             parts.pop();
         }
-        Ok(parts.into_iter().filter_map(|digit| (number.sign() * digit).try_into().ok()).collect())
+        let digits = parts.iter().filter_map(|digit| i64::try_from(digit).ok());
+        Ok(digits.map(|digit| digit * i64::from(number.sign())).collect())
     }
 
     /// Works out the powers that [`join`](Self::join) needs for this many digits.
@@ -56,7 +54,7 @@ impl Radix {
     }
 
     /// The digits may have either sign, and must be smaller than `m`.
-    pub(super) fn join(&self, digits: &[i64], meter: &Meter) -> Result<IBig, Error> {
+    pub(super) fn join(&self, digits: &[i64], meter: &Meter) -> Result<Int, Error> {
         // Horner's rule allocates nothing, which beats halving until the parts are long.
         const HORNER_LEVELS: usize = 5;
         let (base, mut sum) = (self.base, Accumulator::default());
@@ -73,16 +71,15 @@ impl Radix {
             for &digit in plain[..digits.len()].iter().rev() {
                 sum.append_digit(base.unsigned_abs(), digit.unsigned_abs());
             }
-            Sign::from(sign < 0) * sum.to_big()
+            if sign < 0 { -sum.to_big() } else { sum.to_big() }
         };
         meter.spend(30 * digits.len() as u64)?;
-        let mut parts: Vec<IBig> = digits.chunks(1 << HORNER_LEVELS).map(horner).collect();
+        let mut parts: Vec<Int> = digits.chunks(1 << HORNER_LEVELS).map(horner).collect();
         for square in self.squares.iter().skip(HORNER_LEVELS) {
-            meter.spend(parts.len() as u64 / 2 * cost::product(words(square), words(square)))?;
+            meter.spend(parts.len() as u64 / 2 * cost::product(square.words(), square.words()))?;
             let mut rest = parts.into_iter();
-            let joined = || {
-                rest.next().map(|low| rest.next().map_or(IBig::ZERO, |high| high * square) + low)
-            };
+            let joined =
+                || rest.next().map(|low| rest.next().map_or(Int::ZERO, |high| high * square) + low);
             parts = std::iter::from_fn(joined).collect();
         }
         Ok(parts.pop().unwrap_or_default())

@@ -9,13 +9,10 @@
 
 use std::array::from_fn;
 
-use dashu_int::ops::{RemEuclid, UnsignedAbs};
-use dashu_int::{IBig, UBig};
-
 use crate::base::error::Error;
 use crate::base::limits::Meter;
-use crate::math::number::cost::{self, Integer, words};
 use crate::math::number::float::Scaled;
+use crate::math::number::{Int, cost};
 use crate::math::number::{Weight, divide_by_content, dot};
 
 /// The `k` above.
@@ -27,7 +24,7 @@ const SIZE: usize = PROBES + 1;
 const BITS_PER_STEP: usize = 40;
 
 /// The coefficients, and then `r`.
-type Relation = [IBig; SIZE];
+type Relation = [Int; SIZE];
 
 /// The bits that the modulus needs beyond `h`, if the values' parts have this many.
 pub(super) fn extra_bits(length: usize) -> usize {
@@ -45,11 +42,11 @@ fn step_work(modulus_bits: usize) -> u64 {
 
 /// The least common denominator of the true values, or `None` if the modulus is too short to prove it.
 pub(super) fn denominator(
-    residues: &[IBig],
-    modulus: &UBig,
+    residues: &[Int],
+    modulus: &Int,
     part_bits: usize,
     meter: &Meter,
-) -> Result<Option<UBig>, Error> {
+) -> Result<Option<Int>, Error> {
     // Then each term is below an eighth of the modulus.
     let Some(most_bits) = modulus.bits().checked_sub(part_bits + 4) else { return Ok(None) };
     let Some(relations) = short_relations(residues, modulus, most_bits, meter)? else {
@@ -61,35 +58,32 @@ pub(super) fn denominator(
     let minor = |left_out| {
         determinant(&relations, &(0..SIZE).filter(|&column| column != left_out).collect::<Vec<_>>())
     };
-    let (mut numerators, mut shared): ([IBig; PROBES], IBig) =
-        (from_fn(minor), minor(PROBES).unsigned_abs().into());
+    let (mut numerators, mut shared): ([Int; PROBES], Int) = (from_fn(minor), minor(PROBES).abs());
     if shared.is_zero() {
         return Ok(None);
     }
     divide_by_content(&mut shared, &mut numerators.iter_mut(), meter)?;
-    Ok(Some(shared.unsigned_abs()))
+    Ok(Some(shared))
 }
 
 /// Lattice reduction, fed the residues from the top. Floats only pick which relations to add up.
 fn short_relations(
-    residues: &[IBig],
-    modulus: &UBig,
+    residues: &[Int],
+    modulus: &Int,
     most_bits: usize,
     meter: &Meter,
 ) -> Result<Option<Vec<Relation>>, Error> {
     let first = |row: usize| {
-        let rest = residues
-            .get(row)
-            .map_or_else(|| modulus.as_ibig().clone(), |x| x.rem_euclid(modulus.as_ibig()).into());
+        let rest = residues.get(row).map_or_else(|| modulus.clone(), |x| x.modulo(modulus));
         from_fn(
             |column| if column == PROBES { rest.clone() } else { u8::from(column == row).into() },
         )
     };
     let mut relations: [Relation; SIZE] = from_fn(first);
     for unseen in (0..modulus.bits()).rev().step_by(BITS_PER_STEP) {
-        meter.spend(step_work(64 * words(&relations[PROBES][PROBES]) as usize))?;
+        meter.spend(step_work(64 * relations[PROBES][PROBES].words() as usize))?;
         let longest =
-            relations.iter().flat_map(|row| &row[..PROBES]).map(Integer::bits).max().unwrap_or(0);
+            relations.iter().flat_map(|row| &row[..PROBES]).map(Int::bits).max().unwrap_or(0);
         let shift = |column| -((longest + if column == PROBES { unseen } else { 0 }) as i64);
         let rough = relations.each_ref().map(|row| {
             from_fn(|column| Scaled::from(&row[column]).shifted(shift(column)).to_f64())
@@ -150,9 +144,9 @@ fn reduction(mut rows: [[f64; SIZE]; SIZE]) -> Option<[[f64; SIZE]; SIZE]> {
 }
 
 /// By Laplace's expansion, on these columns.
-fn determinant(rows: &[Relation], columns: &[usize]) -> IBig {
-    let Some((first, rest)) = rows.split_first() else { return IBig::ONE };
-    columns.iter().enumerate().rev().fold(IBig::ZERO, |later, (place, &column)| {
+fn determinant(rows: &[Relation], columns: &[usize]) -> Int {
+    let Some((first, rest)) = rows.split_first() else { return Int::ONE };
+    columns.iter().enumerate().rev().fold(Int::ZERO, |later, (place, &column)| {
         &first[column] * determinant(rest, &[&columns[..place], &columns[place + 1..]].concat())
             - later
     })
@@ -160,23 +154,22 @@ fn determinant(rows: &[Relation], columns: &[usize]) -> IBig {
 
 #[cfg(test)]
 mod tests {
-    use dashu_int::fast_div::ConstDivisor;
 
     use super::*;
     use crate::Solver;
 
     /// Values with parts of 20 words, and the most bits that the proof may assume of them.
-    fn found(seed: u64, part_bits: usize, modulus_bits: usize) -> (Option<UBig>, UBig) {
+    fn found(seed: u64, part_bits: usize, modulus_bits: usize) -> (Option<Int>, Int) {
         let mut next = crate::test_games::random(seed);
-        let mut long = || (0..20).fold(UBig::ZERO, |all, _| (all << 64) + next());
-        let (modulus, mut shared) = (UBig::ONE << modulus_bits, IBig::from(long() | UBig::ONE));
-        let mut numerators: [IBig; PROBES] =
-            from_fn(|probe| IBig::from(long()) * if probe == 1 { -1 } else { 1 });
-        let (meter, ring) = (Solver::new().meter(), ConstDivisor::new(modulus.clone()));
-        let inverse = IBig::from(ring.reduce(shared.clone()).inv().unwrap().residue());
+        let mut long = || (0..20).fold(Int::ZERO, |all, _| (all << 64) + next());
+        let (modulus, mut shared) = (Int::ONE << modulus_bits, (long() >> 1 << 1) + 1);
+        let mut numerators: [Int; PROBES] =
+            from_fn(|probe| long() * if probe == 1 { -1 } else { 1 });
+        let meter = Solver::new().meter();
+        let inverse = shared.inverse_modulo(modulus.clone()).unwrap();
         let residues = numerators.each_ref().map(|numerator| numerator * &inverse);
         divide_by_content(&mut shared, &mut numerators.iter_mut(), &meter).unwrap();
-        (denominator(&residues, &modulus, part_bits, &meter).unwrap(), shared.unsigned_abs())
+        (denominator(&residues, &modulus, part_bits, &meter).unwrap(), shared)
     }
 
     #[test]

@@ -1,15 +1,12 @@
 //! How far to lift, and which proof to try when.
 
-use dashu_int::fast_div::ConstDivisor;
-use dashu_int::{IBig, UBig};
-
 use super::expansion::Expansion;
 use super::proof::{self, Bounds};
 use super::relations::{self, PROBES};
 use super::{DIGIT_BITS, Lifter};
 use crate::base::error::Error;
 use crate::base::limits::{InStage, Meter, Stage};
-use crate::math::number::cost::{self, Integer, words};
+use crate::math::number::{Int, cost};
 use crate::math::number::{Solution, times};
 
 /// Lifting does this many times the work of a failed proof before it tries another.
@@ -22,19 +19,19 @@ const FREE_GUESSING: u64 = 50_000;
 const LONG_DIGITS: usize = 64;
 
 /// A solution, with its denominator again if substitution has confirmed that for every unknown.
-pub(super) type Found = (Solution, Option<UBig>);
+pub(super) type Found = (Solution, Option<Int>);
 
 /// The lifting of one right-hand side.
 pub(super) struct Search<'a> {
     lifter: &'a Lifter<'a>,
-    sides: &'a [Vec<IBig>],
+    sides: &'a [Vec<Int>],
     bounds: Bounds,
     /// One for each of the lifter's moduli, all with as many digits.
     expansions: Vec<Expansion<'a>>,
     /// Their digits give the readouts modulo this.
-    modulus: UBig,
+    modulus: Int,
     /// With two expansions, the multiple of the first's modulus that is 1 modulo the second's.
-    unit: Option<UBig>,
+    unit: Option<Int>,
     stage: InStage<'a>,
     meter: &'a Meter,
 }
@@ -42,7 +39,7 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub(super) fn new(
         lifter: &'a Lifter<'a>,
-        sides: &'a [Vec<IBig>],
+        sides: &'a [Vec<Int>],
         bounds: Bounds,
         meter: &'a Meter,
     ) -> Result<Self, Error> {
@@ -50,7 +47,7 @@ impl<'a> Search<'a> {
         let expansions = expansions.collect::<Result<Vec<_>, _>>()?;
         let most_digits = bounds.sure_bits() / (DIGIT_BITS * expansions.len()) + 1;
         let stage = meter.enter(Stage::Lifting, Some(most_digits as u64))?;
-        Ok(Self { lifter, sides, bounds, expansions, modulus: UBig::ONE, unit: None, stage, meter })
+        Ok(Self { lifter, sides, bounds, expansions, modulus: Int::ONE, unit: None, stage, meter })
     }
 
     pub(super) fn run(mut self) -> Result<Found, Error> {
@@ -102,7 +99,7 @@ impl<'a> Search<'a> {
                 )?,
                 None => None,
             };
-            let divisor = divisor.unwrap_or(UBig::ONE);
+            let divisor = divisor.unwrap_or(Int::ONE);
             if by_probe && let Some(probe) = self.prove([self.probe()], &divisor)? {
                 let bits =
                     probe.numerators[0].bits().max(probe.denominator.bits()) + lifter.gain_bits;
@@ -133,7 +130,7 @@ impl<'a> Search<'a> {
 
     fn next_stop(&self) -> usize {
         let (bits, step) = (self.modulus.bits(), DIGIT_BITS + 1);
-        let pause = LIFTING_PER_PROOF * cost::euclid(words(&self.modulus))
+        let pause = LIFTING_PER_PROOF * cost::euclid(self.modulus.words())
             / self.lifter.work_of(step).max(1);
         bits + 1 + (pause as usize).saturating_mul(step).max(bits / 32)
     }
@@ -155,50 +152,49 @@ impl<'a> Search<'a> {
         }
         if let Some(whole) = expansions.iter().find(|expansion| expansion.is_whole()) {
             let numerators = whole.readouts(self.lifter.equations.wanted(), meter)?;
-            return Ok(Some((Solution { numerators, denominator: UBig::ONE }, None)));
+            return Ok(Some((Solution { numerators, denominator: Int::ONE }, None)));
         }
         let first = expansions[0].modulus();
-        meter.spend(cost::product(words(&first), words(&first)))?;
+        meter.spend(cost::product(first.words(), first.words()))?;
         let Some(second) = expansions.get(1).map(Expansion::modulus) else {
             self.modulus = first;
             return Ok(None);
         };
-        meter.spend(3 * words(&first) * words(&second))?;
+        meter.spend(3 * first.words() * second.words())?;
         self.modulus = &first * &second;
-        let inverse =
-            ConstDivisor::new(second).reduce(first.clone()).inv().map(|inverse| inverse.residue());
-        self.unit = Some(first * inverse.expect("no two moduli share a prime"));
+        let inverse = first.inverse_modulo(second).expect("no two moduli share a prime");
+        self.unit = Some(first * inverse);
         Ok(None)
     }
 
-    fn readout(&self, number: usize) -> Result<IBig, Error> {
+    fn readout(&self, number: usize) -> Result<Int, Error> {
         let first = self.expansions[0].readout(number, self.meter)?;
         let Some(unit) = &self.unit else { return Ok(first) };
         Ok(times(self.expansions[1].readout(number, self.meter)? - &first, unit, self.meter)?
             + first)
     }
 
-    fn probes(&self) -> Result<Vec<IBig>, Error> {
+    fn probes(&self) -> Result<Vec<Int>, Error> {
         (0..PROBES).map(|probe| self.readout(self.lifter.equations.wanted() + probe)).collect()
     }
 
     /// The probes' sum, which mixes all the unknowns.
-    fn probe(&self) -> Result<IBig, Error> {
+    fn probe(&self) -> Result<Int, Error> {
         Ok(self.probes()?.into_iter().sum())
     }
 
     /// A proof by bounds, which is shorter by any known `divisor` of the determinant.
     fn prove(
         &self,
-        residues: impl IntoIterator<Item = Result<IBig, Error>>,
-        divisor: &UBig,
+        residues: impl IntoIterator<Item = Result<Int, Error>>,
+        divisor: &Int,
     ) -> Result<Option<Solution>, Error> {
         let scaled = residues.into_iter().map(|residue| times(residue?, divisor, self.meter));
         let proved = proof::prove(scaled, &self.modulus, self.bounds.given(divisor), self.meter)?;
         Ok(proved.map(|found| Solution { denominator: found.denominator * divisor, ..found }))
     }
 
-    fn substitute(&self, denominator: UBig, bits: usize) -> Result<Option<Found>, Error> {
+    fn substitute(&self, denominator: Int, bits: usize) -> Result<Option<Found>, Error> {
         let solution = self.lifter.substitute(self.sides, &denominator, bits, self.meter)?;
         Ok(solution.map(|solution| (solution, Some(denominator))))
     }
@@ -222,22 +218,19 @@ mod tests {
         let block = block_of(&(0..5).map(row).collect::<Vec<_>>(), meter);
         let matrix = Oriented::new(&block, Side::Left, meter).unwrap();
         let plan = Plan::new(&matrix, Member::first(5).collect(), 0, meter).unwrap();
-        let (lifter, sides) = (Lifter::new(&matrix, plan, meter).unwrap(), [vec![IBig::ONE; 5]]);
+        let (lifter, sides) = (Lifter::new(&matrix, plan, meter).unwrap(), [vec![Int::ONE; 5]]);
         let bounds = lifter.bounds(&sides);
+        let product = |entries: &[i64]| entries.iter().fold(Int::ONE, |all, &entry| all * entry);
         let bits_needed = |known: usize| {
-            let divisor: UBig =
-                entries[..known].iter().map(|&entry| entry as u64).product::<UBig>();
+            let divisor = product(&entries[..known]);
             let mut search = Search::new(&lifter, &sides, bounds, meter).unwrap();
             loop {
                 search.lift_to(search.modulus.bits() + 1).unwrap();
                 let sum = (0..5).map(|number| search.readout(number)).sum();
                 if let Some(found) = search.prove([sum], &divisor).unwrap() {
-                    let parts = entries.iter().map(|&entry| found.denominator.as_ibig() / entry);
+                    let parts = entries.iter().map(|&entry| &found.denominator / entry);
                     assert_eq!(found.numerators[0], parts.sum());
-                    assert_eq!(
-                        found.denominator,
-                        entries.iter().map(|&entry| entry as u64).product()
-                    );
+                    assert_eq!(found.denominator, product(&entries));
                     return search.modulus.bits();
                 }
                 assert!(search.modulus.bits() < bounds.sure_bits());

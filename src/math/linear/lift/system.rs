@@ -1,7 +1,5 @@
 //! A block in base `m`, with its factors: all that does not depend on the right-hand side.
 
-use dashu_int::{IBig, UBig};
-
 use super::digits::DigitMatrix;
 use super::modulus::Modulus;
 use super::primes::Primes;
@@ -10,10 +8,10 @@ use super::relations::PROBES;
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::{Held, Meter, Stage};
-use crate::math::linear::block::{Exit, Member, Oriented, Side, norm};
+use crate::math::linear::block::{Exit, Member, Oriented, Side};
 use crate::math::linear::factor::{Factors, Plan};
 use crate::math::matrix::Matrix;
-use crate::math::number::Weight;
+use crate::math::number::{Int, Weight};
 
 /// What a digit costs for each equation, beyond the entries.
 const WORK_PER_ROW: u64 = 12;
@@ -76,15 +74,12 @@ impl<'a> Equations<'a> {
 
     /// The most by which the coupling and the readouts can multiply the size of a solution, even in
     /// the sum of the probes.
-    pub(super) fn gain(&self) -> UBig {
-        let weights = |(_, weight): (Member, Weight<'_>)| weight.to_big();
-        let readout =
-            |sum| norm(self.readouts.iter().flat_map(|layer| layer.weighted(sum)).map(weights));
-        let coupling =
-            self.coupling.iter().flat_map(|all| all.ids().flat_map(|row| all.weighted(row)));
+    pub(super) fn gain(&self) -> Int {
+        let readout = |sum| self.readouts.iter().map(|layer| layer.norm(sum)).sum::<Int>();
+        let coupling = self.coupling.as_ref().map(|all| all.ids().map(|row| all.norm(row)).sum());
         self.readouts[0].ids().map(readout).max().unwrap_or_default()
             * PROBES
-            * (norm(coupling.map(weights)) + 1u8)
+            * (coupling.unwrap_or(Int::ZERO) + 1)
     }
 }
 
@@ -114,7 +109,9 @@ impl System {
         for modulus in moduli {
             let residues = |_, _, weight: Weight<'_>| match weight {
                 Weight::Short(short) => modulus.to_residues(short.into()),
-                Weight::Long(long) => modulus.to_residues((long % modulus.value).into()),
+                Weight::Long(long) => {
+                    modulus.to_residues(long.residue(modulus.value as u64).into())
+                }
             };
             meter.spend(10 * matrix.rows().words())?;
             let Some(factors) = Factors::new(modulus.primes, matrix, plan, residues, meter)? else {
@@ -173,7 +170,7 @@ impl System {
     }
 }
 
-fn by_place<R: Id>(matrix: &Matrix<R, Member>, row: R, plan: &Plan) -> Vec<(usize, IBig)> {
+fn by_place<R: Id>(matrix: &Matrix<R, Member>, row: R, plan: &Plan) -> Vec<(usize, Int)> {
     let entries = matrix.weighted(row);
     entries.map(|(member, weight)| (plan.place_of[member].index(), weight.to_big())).collect()
 }

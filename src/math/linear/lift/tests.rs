@@ -1,7 +1,5 @@
 //! Systems built to reach the corners of lifting.
 
-use dashu_int::{IBig, UBig};
-
 use super::convolution::History;
 use super::digits::DigitMatrix;
 use super::modulus::Modulus;
@@ -13,8 +11,7 @@ use crate::base::index::Id;
 use crate::base::limits::{Limits, Meter};
 use crate::math::linear::block::{Block, Exit, Member, Oriented, Side};
 use crate::math::linear::tests::{block_of, minor, slow_table, sparse};
-use crate::math::number::Solution;
-use crate::math::number::cost::Integer;
+use crate::math::number::{Int, Solution};
 use crate::test_games::random;
 
 fn meter() -> Meter {
@@ -22,7 +19,7 @@ fn meter() -> Meter {
 }
 
 /// Solves `diagonal[i] · x[i] = side[i]`, and reads out each `x[i] · readout`.
-fn solve_diagonal(diagonal: &[IBig], side: &[IBig], readout: &IBig) -> (Solution, i64) {
+fn solve_diagonal(diagonal: &[Int], side: &[Int], readout: &Int) -> (Solution, i64) {
     let meter = &meter();
     let mut block =
         Block { diagonal: diagonal.to_vec(), exits: diagonal.len(), ..Block::new(1, meter) };
@@ -44,9 +41,12 @@ fn solve_diagonal(diagonal: &[IBig], side: &[IBig], readout: &IBig) -> (Solution
 fn a_pivot_that_vanishes_takes_another_modulus() {
     let moduli: Vec<Modulus> = Modulus::all().take(4).collect();
     let primes = [(0, 0), (1, 1), (2, 0)]
-        .map(|(modulus, half)| IBig::from(moduli[modulus].primes.0[half].value));
-    let (_, modulus) =
-        solve_diagonal(&[primes.iter().product(), 2.into()], &[1.into(), 1.into()], &IBig::ONE);
+        .map(|(modulus, half)| Int::from(moduli[modulus].primes.0[half].value));
+    let (_, modulus) = solve_diagonal(
+        &[&primes[0] * &primes[1] * &primes[2], 2.into()],
+        &[1.into(), 1.into()],
+        &Int::ONE,
+    );
     assert_eq!(modulus, moduli[3].value);
 }
 
@@ -62,15 +62,15 @@ fn a_pair_of_systems_shares_no_modulus() {
     let mut lifter = Lifter::new(&matrix, plan, meter).unwrap();
     let used: Vec<i64> = lifter.systems.iter().map(|system| system.modulus.value).collect();
     assert_eq!(used, [moduli[2], moduli[1]]);
-    let solution = lifter.solve(&[vec![IBig::ONE]], meter).unwrap();
-    assert_eq!(solution.denominator, UBig::from(moduli[0] as u64));
+    let solution = lifter.solve(&[vec![Int::ONE]], meter).unwrap();
+    assert_eq!(solution.denominator, Int::from(moduli[0] as u64));
 }
 
 /// Each of these has a residual of 0 after one digit, and so looks finished when it is not.
 #[test]
 fn a_solution_that_pauses_is_not_taken_for_finished() {
     let base = Modulus::all().next().unwrap().value;
-    let (late, one) = (IBig::from(base).pow(4) + 1, IBig::ONE);
+    let (late, one) = (Int::from(base).pow(4) + 1, Int::ONE);
     for [entry, side, readout] in [[&late, &one, &one], [&one, &late, &one], [&one, &one, &late]] {
         let (solution, modulus) = solve_diagonal(std::slice::from_ref(entry), &[-side], readout);
         assert_eq!((solution.numerators.len(), modulus), (1, base));
@@ -80,19 +80,19 @@ fn a_solution_that_pauses_is_not_taken_for_finished() {
 /// The probe is `a/q + b/q`, and for some side the `q` cancels from it.
 #[test]
 fn a_denominator_that_the_probe_lacks_is_still_found() {
-    let diagonal = [IBig::from(41), IBig::from(41), IBig::ONE << 4000];
+    let diagonal = [Int::from(41), Int::from(41), Int::ONE << 4000];
     for side in 0..41 {
-        solve_diagonal(&diagonal, &[1.into(), side.into(), IBig::ZERO], &IBig::ONE);
+        solve_diagonal(&diagonal, &[1.into(), side.into(), Int::ZERO], &Int::ONE);
     }
 }
 
 #[test]
 fn many_values_may_have_different_denominators() {
-    let diagonal: Vec<IBig> = (0..40)
-        .map(|i| if i < 38 { IBig::from(3).pow(900) } else { IBig::from(7).pow(90) })
+    let diagonal: Vec<Int> = (0..40)
+        .map(|i| if i < 38 { Int::from(3).pow(900) } else { Int::from(7).pow(90) })
         .collect();
-    let side: Vec<IBig> = diagonal.iter().map(|entry| 1 - entry).collect();
-    assert_eq!(solve_diagonal(&diagonal, &side, &IBig::ONE).0.numerators.len(), 40);
+    let side: Vec<Int> = diagonal.iter().map(|entry| -entry + 1).collect();
+    assert_eq!(solve_diagonal(&diagonal, &side, &Int::ONE).0.numerators.len(), 40);
 }
 
 #[test]
@@ -113,13 +113,13 @@ fn a_proof_never_accepts_a_look_alike() {
         let mut proved = 0;
         for (n, d) in (-31..32).flat_map(|n| (1..16).map(move |d| (n, d))) {
             let residue = (0..modulus).find(|residue| (residue * d - n) % modulus == 0).unwrap();
-            let residues = [Ok(IBig::from(residue))].into_iter();
+            let residues = [Ok(Int::from(residue))].into_iter();
             if let Some(found) =
-                proof::prove(residues, &UBig::from(modulus as u32), bounds, &meter).unwrap()
+                proof::prove(residues, &Int::from(modulus as u32), bounds, &meter).unwrap()
             {
                 assert_eq!(
                     &found.numerators[0] * d,
-                    IBig::from(n) * found.denominator,
+                    Int::from(n) * found.denominator,
                     "{n}/{d} modulo {modulus}"
                 );
                 proved += 1;
@@ -130,13 +130,13 @@ fn a_proof_never_accepts_a_look_alike() {
 }
 
 /// Lifts far past the bounds, so that the numerators over the determinant show whatever their size.
-fn check_cramers_bounds(block: &Block, determinant: &IBig, sides: &[Vec<IBig>]) {
+fn check_cramers_bounds(block: &Block, determinant: &Int, sides: &[Vec<Int>]) {
     let meter = &meter();
     let matrix = Oriented::new(block, Side::Left, meter).unwrap();
     let plan = Plan::new(&matrix, Member::first(block.size()).collect(), 0, meter).unwrap();
     let lifter = Lifter::new(&matrix, plan, meter).unwrap();
     let (bounds, denominator) = (lifter.bounds(sides), determinant.pow(block.layers()));
-    let scaled = |side: &Vec<IBig>| side.iter().map(|number| number * &denominator).collect();
+    let scaled = |side: &Vec<Int>| side.iter().map(|number| number * &denominator).collect();
     let sides: Vec<_> = sides.iter().map(scaled).collect();
     let mut expansion = lifter.expansion(&lifter.systems[0], &sides, meter).unwrap();
     expansion.make_room(30).unwrap();
@@ -164,7 +164,7 @@ fn no_numerator_or_denominator_passes_its_bound() {
             block.carry = Some(sparse(&weights(), meter));
             block.outward.push(sparse(&weights(), meter));
         }
-        let side = vec![IBig::from(next()) >> (next() % 64) as usize; size];
+        let side = vec![Int::from(next()) >> (next() % 64) as usize; size];
         let all = (1 << size) - 1;
         check_cramers_bounds(&block, &minor(&table, all, all), &vec![side; block.layers()]);
     }
@@ -174,7 +174,7 @@ fn no_numerator_or_denominator_passes_its_bound() {
 fn a_divisor_leaves_a_denominator_within_its_bound() {
     let bounds = Bounds { numerator_bits: 9, denominator_bits: 6 };
     for divisor in 1..64u8 {
-        let left = UBig::from(63 / divisor).bits();
+        let left = Int::from(63 / divisor).bits();
         let given = bounds.given(&divisor.into());
         assert!(given.numerator_bits == 9 && (left..=left + 1).contains(&given.denominator_bits));
     }
@@ -185,7 +185,7 @@ fn a_row_of_the_largest_digits_is_carried_in_full() {
     let modulus = Modulus::all().next().unwrap();
     let (base, digit) = (modulus.value, modulus.value / 2);
     for length in [1, 200, 5000] {
-        let row = (0..length).map(|column| (column, IBig::from(base - 1))).collect();
+        let row = (0..length).map(|column| (column, Int::from(base - 1))).collect();
         let matrix =
             DigitMatrix::new(&mut [row].into_iter(), base, &mut Radix::new(base), &meter())
                 .unwrap();

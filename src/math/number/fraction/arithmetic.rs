@@ -2,16 +2,15 @@
 
 use std::borrow::Borrow;
 use std::iter::{Product, Sum};
+use std::mem::take;
 use std::ops::{
     Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign,
 };
 
-use dashu_int::ops::{BitTest, UnsignedAbs};
-use dashu_int::{IBig, Sign, UBig};
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Inv, One, Pow, Signed, Zero};
 
 use super::Fraction;
-use crate::math::number::gcd;
+use crate::math::number::{Int, gcd};
 
 // Sums and products cancel before they multiply (Knuth, 4.5.1), which keeps the gcds short.
 
@@ -19,27 +18,29 @@ fn sum(a: &Fraction, b: &Fraction) -> Fraction {
     let shared = gcd(&a.denominator, &b.denominator);
     let (a_only, b_only) = (&a.denominator / &shared, &b.denominator / &shared);
     let numerator = &a.numerator * b_only + &b.numerator * &a_only;
-    let common = gcd(&(&numerator).unsigned_abs(), &shared);
+    let common = gcd(&numerator, &shared);
     Fraction::from_coprime(numerator / &common, a_only * (&b.denominator / &common))
 }
 
 /// The chances of one game have nearly the same denominator, so that a common one is cheap to find
 /// and cancelling is the whole cost. It is put off until the denominator has doubled in length.
 fn sum_of(items: impl Iterator<Item = impl Borrow<Fraction>>) -> Fraction {
-    let (mut numerator, mut denominator, mut longest) = (IBig::ZERO, UBig::ONE, 0);
-    for item in items {
-        let item = item.borrow();
-        let shared = gcd(&denominator, &item.denominator);
+    fn add(sum: &mut Fraction, longest: &mut usize, item: &Fraction) {
+        let Fraction { numerator, denominator } = sum;
+        let shared = gcd(denominator, &item.denominator);
         let scale = &item.denominator / &shared;
-        numerator = numerator * &scale + &item.numerator * (&denominator / shared);
-        denominator *= scale;
-        longest = item.denominator.bit_len().max(longest);
-        if denominator.bit_len() > 2 * longest {
-            Fraction { numerator, denominator } = Fraction::from_parts(numerator, denominator);
-            longest = denominator.bit_len();
+        *numerator *= &scale;
+        *numerator += &item.numerator * (&*denominator / shared);
+        *denominator *= scale;
+        *longest = item.denominator.bits().max(*longest);
+        if denominator.bits() > 2 * *longest {
+            *sum = Fraction::from_parts(take(numerator), take(denominator));
+            *longest = sum.denominator.bits();
         }
     }
-    Fraction::from_parts(numerator, denominator)
+    let (mut sum, mut longest) = (Fraction::zero(), 0);
+    items.for_each(|item| add(&mut sum, &mut longest, item.borrow()));
+    Fraction::from_parts(sum.numerator, sum.denominator)
 }
 
 fn difference(a: &Fraction, b: &Fraction) -> Fraction {
@@ -47,7 +48,7 @@ fn difference(a: &Fraction, b: &Fraction) -> Fraction {
 }
 
 fn product(a: &Fraction, b: &Fraction) -> Fraction {
-    let (down, up) = (gcd(&a.magnitude(), &b.denominator), gcd(&b.magnitude(), &a.denominator));
+    let (down, up) = (gcd(&a.numerator, &b.denominator), gcd(&b.numerator, &a.denominator));
     Fraction::from_coprime(
         (&a.numerator / &down) * (&b.numerator / &up),
         (&a.denominator / &up) * (&b.denominator / &down),
@@ -61,11 +62,11 @@ fn quotient(a: &Fraction, b: &Fraction) -> Fraction {
 
 #[track_caller]
 fn remainder(a: &Fraction, b: &Fraction) -> Fraction {
-    a - b * Fraction::from_coprime(quotient(a, b).truncated(), UBig::ONE)
+    a - b * Fraction::whole(quotient(a, b).truncated())
 }
 
 impl Fraction {
-    pub(super) fn truncated(&self) -> IBig {
+    pub(super) fn truncated(&self) -> Int {
         &self.numerator / &self.denominator
     }
 }
@@ -121,8 +122,7 @@ macro_rules! owned_or_borrowed {
             #[track_caller]
             fn inv(self) -> Fraction {
                 assert!(!self.is_zero(), "attempt to divide a fraction by zero");
-                let numerator = IBig::from_parts(self.numerator.sign(), self.denominator.clone());
-                Fraction::from_coprime(numerator, self.magnitude())
+                Fraction::from_coprime(&self.denominator * self.numerator.sign(), self.magnitude())
             }
         }
 
@@ -131,7 +131,7 @@ macro_rules! owned_or_borrowed {
 
             fn pow(self, exponent: u32) -> Fraction {
                 let exponent = exponent as usize;
-                Fraction::from_coprime(IBig::pow(&self.numerator, exponent), UBig::pow(&self.denominator, exponent))
+                Fraction::from_coprime(self.numerator.pow(exponent), self.denominator.pow(exponent))
             }
         }
 
@@ -170,7 +170,7 @@ impl One for Fraction {
 
 impl Signed for Fraction {
     fn abs(&self) -> Self {
-        Self::from_coprime(self.magnitude().into(), self.denominator.clone())
+        Self::from_coprime(self.magnitude(), self.denominator.clone())
     }
 
     fn abs_sub(&self, other: &Self) -> Self {
@@ -182,11 +182,11 @@ impl Signed for Fraction {
     }
 
     fn is_positive(&self) -> bool {
-        self.numerator > IBig::ZERO
+        self.numerator > Int::ZERO
     }
 
     fn is_negative(&self) -> bool {
-        self.numerator.sign() == Sign::Negative
+        self.numerator.is_negative()
     }
 }
 

@@ -2,20 +2,19 @@
 
 use std::cmp::Ordering;
 
-use dashu_int::{IBig, UBig};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::Fraction;
-use crate::math::number::weight::to_i128;
+use crate::math::number::Int;
 
-fn to_num(number: &IBig) -> BigInt {
-    BigInt::from_signed_bytes_le(&number.to_le_bytes())
+fn to_num(number: &Int) -> BigInt {
+    BigInt::from_signed_bytes_le(&number.0.to_le_bytes())
 }
 
-fn from_num(number: &BigInt) -> IBig {
-    IBig::from_le_bytes(&number.to_signed_bytes_le())
+fn from_num(number: &BigInt) -> Int {
+    Int(dashu_int::IBig::from_le_bytes(&number.to_signed_bytes_le()))
 }
 
 impl Fraction {
@@ -33,7 +32,7 @@ impl Fraction {
     /// The number below the line, which is positive.
     #[must_use]
     pub fn denominator(&self) -> BigInt {
-        to_num(self.denominator.as_ibig())
+        to_num(&self.denominator)
     }
 
     /// The same number as a [`BigRational`].
@@ -45,7 +44,7 @@ impl Fraction {
     /// The number, if it is an integer that fits.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn to_whole(&self) -> Option<i64> {
-        to_i128(&self.numerator).filter(|_| self.denominator.is_one())?.try_into().ok()
+        self.numerator.to_i128().filter(|_| self.denominator.is_one())?.try_into().ok()
     }
 
     /// The nearest `f64`, however long the numerator and denominator are.
@@ -61,7 +60,7 @@ macro_rules! from_integers {
         impl From<$Integer> for Fraction {
             #[inline]
             fn from(integer: $Integer) -> Self {
-                Self::from_coprime(integer.into(), UBig::ONE)
+                Self::from_coprime(integer.into(), Int::ONE)
             }
         }
     )*};
@@ -71,14 +70,14 @@ from_integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 
 impl From<BigInt> for Fraction {
     fn from(integer: BigInt) -> Self {
-        Self::from_coprime(from_num(&integer), UBig::ONE)
+        Self::whole(from_num(&integer))
     }
 }
 
 /// Reduces the ratio, so one made by `new_raw` is safe unless its denominator is 0, which panics.
 impl From<&BigRational> for Fraction {
     fn from(ratio: &BigRational) -> Self {
-        Self::from_signed(from_num(ratio.numer()), from_num(ratio.denom()))
+        Self::from_parts(from_num(ratio.numer()), from_num(ratio.denom()))
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::fmt::{self, Debug, Display, Formatter, Write};
 
-use dashu_int::UBig;
-use dashu_int::ops::{BitTest, DivRem};
 use num_traits::{Inv, Signed, Zero};
 
 use super::Fraction;
+use crate::math::number::Int;
 
 impl Fraction {
     /// Displays as a percentage, with two decimals unless the format gives a precision.
@@ -47,10 +46,12 @@ impl Fraction {
 
     /// The magnitude times `10^shift`, rounded to `places` decimals, ties to even.
     pub(in crate::math::number) fn decimal(&self, shift: usize, places: usize) -> String {
-        let scaled = self.magnitude() * UBig::from(10u8).pow(shift + places);
+        let scaled = self.magnitude() * Int::power_of_ten(shift + places);
         let (mut units, rest) = scaled.div_rem(&self.denominator);
         let twice = rest << 1;
-        if twice > self.denominator || (twice == self.denominator && units.bit(0)) {
+        if twice > self.denominator
+            || (twice == self.denominator && units.trailing_zeros() == Some(0))
+        {
             units += 1u8;
         }
         let mut digits = units.to_string();
@@ -144,7 +145,7 @@ fn with_thousands(digits: &str) -> String {
 /// A percentage that never shows a possible event as 0%, or an unsure one as 100%.
 pub(crate) fn table_percent(chance: &Fraction, places: usize) -> String {
     let shown = chance.decimal(2, places);
-    let least = Fraction::from_coprime(1.into(), UBig::from(10u8).pow(places + 2));
+    let least = Fraction::from_coprime(1.into(), Int::power_of_ten(places + 2));
     if chance.denominator.is_one() {
         format!("{shown}%")
     } else if shown.bytes().all(|byte| matches!(byte, b'0' | b'.')) {

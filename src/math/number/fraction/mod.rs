@@ -7,12 +7,10 @@ mod parse;
 
 use std::cmp::Ordering;
 
-use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, UBig};
-
 pub(crate) use display::table_percent;
 
 use super::{cost, gcd, gcd_u64};
+use crate::math::number::Int;
 
 /// For the places that lend out a chance of 0.
 pub(crate) static ZERO: Fraction = Fraction::zero();
@@ -45,8 +43,8 @@ pub(crate) static ZERO: Fraction = Fraction::zero();
 /// [`CheckedDiv`](num_traits::CheckedDiv) do not panic.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Fraction {
-    numerator: IBig,
-    denominator: UBig,
+    numerator: Int,
+    denominator: Int,
 }
 
 impl Fraction {
@@ -60,14 +58,11 @@ impl Fraction {
     #[inline]
     pub fn new(numerator: i64, denominator: i64) -> Self {
         if denominator <= 0 {
-            return Self::from_signed(numerator.into(), denominator.into());
+            return Self::from_parts(numerator.into(), denominator.into());
         }
         // Rules make small fractions at every step, so these stay in machine words.
         let common = gcd_u64(numerator.unsigned_abs(), denominator.unsigned_abs()) as i64;
-        Self::from_coprime(
-            (numerator / common).into(),
-            (denominator / common).unsigned_abs().into(),
-        )
+        Self::from_coprime((numerator / common).into(), (denominator / common).into())
     }
 
     /// The fraction `numerator / denominator`, or `None` if `denominator` is 0.
@@ -79,42 +74,45 @@ impl Fraction {
     /// The chance of what never happens.
     #[must_use]
     pub const fn zero() -> Self {
-        Self::from_coprime(IBig::ZERO, UBig::ONE)
+        Self::from_coprime(Int::ZERO, Int::ONE)
     }
 
     /// The chance of what always happens.
     #[must_use]
     pub const fn one() -> Self {
-        Self::from_coprime(IBig::ONE, UBig::ONE)
+        Self::from_coprime(Int::ONE, Int::ONE)
     }
 
     /// One minus this: the chance that it does not happen.
     #[must_use]
     pub fn complement(&self) -> Self {
-        Self::from_coprime(self.denominator.as_ibig() - &self.numerator, self.denominator.clone())
+        Self::from_coprime(&self.denominator - &self.numerator, self.denominator.clone())
     }
 
     #[inline]
-    pub(crate) const fn from_coprime(numerator: IBig, denominator: UBig) -> Self {
+    pub(crate) const fn from_coprime(numerator: Int, denominator: Int) -> Self {
         Self { numerator, denominator }
     }
 
     #[track_caller]
-    pub(crate) fn from_parts(numerator: impl Into<IBig>, denominator: UBig) -> Self {
+    pub(crate) fn from_parts(numerator: Int, denominator: Int) -> Self {
         assert!(!denominator.is_zero(), "a fraction's denominator cannot be 0");
-        let (sign, magnitude) = numerator.into().into_parts();
-        let common = gcd(&magnitude, &denominator);
-        Self::from_coprime(IBig::from_parts(sign, magnitude / &common), denominator / common)
+        let common = gcd(&numerator, &denominator);
+        let common = if denominator.is_negative() { -common } else { common };
+        Self::from_coprime(numerator / &common, denominator / common)
+    }
+
+    pub(crate) fn whole(number: Int) -> Self {
+        Self::from_coprime(number, Int::ONE)
     }
 
     /// As [`from_parts`](Self::from_parts), where each prime of the denominator divides `base`. If
     /// that is short, this takes linear time.
-    pub(crate) fn from_smooth_parts(numerator: IBig, denominator: &UBig, base: &UBig) -> Self {
-        let (sign, magnitude) = numerator.into_parts();
-        let Some(twos) = magnitude.trailing_zeros().min(denominator.trailing_zeros()) else {
+    pub(crate) fn from_smooth_parts(numerator: &Int, denominator: &Int, base: &Int) -> Self {
+        let Some(twos) = numerator.trailing_zeros().min(denominator.trailing_zeros()) else {
             return Self::zero();
         };
-        let (mut above, mut below) = (magnitude >> twos, denominator >> twos);
+        let (mut above, mut below) = (numerator >> twos, denominator >> twos);
         let mut suspects = base >> base.trailing_zeros().unwrap_or(0);
         // The highest power that fits a word mostly takes all that cancels in one round.
         if let Ok(short @ 2..) = u64::try_from(&suspects) {
@@ -129,45 +127,39 @@ impl Fraction {
             }
             // A prime may cancel further only if all of its power in `suspects` did.
             let is_done = (suspects / &common % &common).is_zero();
-            suspects = if is_done { UBig::ONE } else { common.sqr() };
+            suspects = if is_done { Int::ONE } else { common.sqr() };
         }
-        Self::from_coprime(sign * above, below)
-    }
-
-    #[track_caller]
-    fn from_signed(numerator: IBig, denominator: IBig) -> Self {
-        let (sign, denominator) = denominator.into_parts();
-        Self::from_parts(numerator * sign, denominator)
+        Self::from_coprime(above, below)
     }
 
     #[inline]
-    pub(crate) fn signed_numerator(&self) -> &IBig {
+    pub(crate) fn signed_numerator(&self) -> &Int {
         &self.numerator
     }
 
     /// The numerator without its sign.
-    pub(crate) fn magnitude(&self) -> UBig {
-        (&self.numerator).unsigned_abs()
+    pub(crate) fn magnitude(&self) -> Int {
+        self.numerator.abs()
     }
 
     /// The denominator, without the copy that [`denominator`](Self::denominator) makes.
     #[inline]
-    pub(crate) fn denom(&self) -> &UBig {
+    pub(crate) fn denom(&self) -> &Int {
         &self.denominator
     }
 
     pub(crate) fn is_chance(&self) -> bool {
-        self.numerator >= IBig::ZERO && &self.numerator <= self.denominator.as_ibig()
+        !self.numerator.is_negative() && self.numerator <= self.denominator
     }
 
     /// Roughly the work of one operation on fractions of this size, gcds and all.
     pub(crate) fn work(&self) -> u64 {
-        let size = cost::words(&self.magnitude()).max(cost::words(&self.denominator));
+        let size = self.numerator.words().max(self.denominator.words());
         20 * cost::product(size, size)
     }
 
     pub(crate) fn bytes(&self) -> u64 {
-        cost::bytes(cost::words(&self.magnitude())) + cost::bytes(cost::words(&self.denominator))
+        self.numerator.bytes() + self.denominator.bytes()
     }
 }
 

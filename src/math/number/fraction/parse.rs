@@ -2,12 +2,12 @@
 
 use std::str::FromStr;
 
-use dashu_int::{IBig, UBig};
 use num_traits::{CheckedDiv, Num};
 
 use super::Fraction;
 use crate::base::error::Error;
 use crate::base::text;
+use crate::math::number::Int;
 
 /// Reading this much takes seconds.
 const MAX_BYTES: usize = 10_000_000;
@@ -47,10 +47,8 @@ impl Num for Fraction {
 }
 
 fn read_in_radix(typed: &str, radix: u32) -> Result<Fraction, String> {
-    let integer = |digits: &str| match IBig::from_str_radix(digits.trim(), radix) {
-        Ok(integer) if digits.contains(char::is_alphanumeric) => {
-            Ok(Fraction::from_coprime(integer, UBig::ONE))
-        }
+    let integer = |digits: &str| match Int::parse(digits.trim(), radix) {
+        Some(integer) if digits.contains(char::is_alphanumeric) => Ok(Fraction::whole(integer)),
         _ => Err(format!("write it as n or n/d in a radix from 2 to 36, here {radix}")),
     };
     let tidy = tidy(typed);
@@ -169,15 +167,15 @@ fn decimal(text: &str) -> Result<Fraction, String> {
         _ => return Err(format!("its exponent is past the limit of {MAX_EXPONENT}")),
     };
     let (up, down) = if shrinks { (0, places.len() + exponent) } else { (exponent, places.len()) };
-    let power = |exponent: usize| UBig::from(10u8).pow(exponent - up.min(down));
+    let power = |exponent: usize| Int::power_of_ten(exponent - up.min(down));
     Ok(Fraction::from_parts(units * power(up), power(down)))
 }
 
 fn integer(text: &str) -> Result<Fraction, String> {
-    Ok(Fraction::from_coprime(digits(text)?.into(), UBig::ONE))
+    Ok(Fraction::whole(digits(text)?))
 }
 
-fn digits(text: &str) -> Result<UBig, String> {
-    let number = text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok());
+fn digits(text: &str) -> Result<Int, String> {
+    let number = text.bytes().all(|byte| byte.is_ascii_digit()).then(|| Int::parse(text, 10));
     number.flatten().ok_or_else(|| FORMS.into())
 }

@@ -2,12 +2,9 @@
 
 use std::ops::Range;
 
-use dashu_int::UBig;
-use dashu_int::ops::BitTest;
-
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter};
-use crate::math::number::{cost, product, times};
+use crate::math::number::{Int, product, times};
 
 /// A time in the life of a denominator: how many factors it had.
 pub(super) type Epoch = usize;
@@ -15,15 +12,15 @@ pub(super) type Epoch = usize;
 const RECENT: usize = 4;
 
 pub(super) struct Denominator {
-    factors: Vec<UBig>,
+    factors: Vec<Int>,
     bits: u64,
     /// Stretches of the factors and their products, the latest first. Neighbours need the same ones.
-    recent: [(Range<Epoch>, UBig); RECENT],
+    recent: [(Range<Epoch>, Int); RECENT],
 }
 
 impl Denominator {
     pub(super) fn one() -> Self {
-        Self { factors: Vec::new(), bits: 0, recent: [const { (0..0, UBig::ONE) }; RECENT] }
+        Self { factors: Vec::new(), bits: 0, recent: [const { (0..0, Int::ONE) }; RECENT] }
     }
 
     /// Becomes 1 again, and keeps its allocation.
@@ -43,16 +40,16 @@ impl Denominator {
         self.bits
     }
 
-    pub(super) fn extend(&mut self, factor: UBig, memory: &mut Held) -> Result<(), Error> {
-        self.bits += (&factor - 1u8).bit_len() as u64;
-        if cost::words(&factor) > 2 {
-            memory.add(cost::bytes_of_number(&factor))?;
+    pub(super) fn extend(&mut self, factor: Int, memory: &mut Held) -> Result<(), Error> {
+        self.bits += (&factor - 1u8).bits() as u64;
+        if factor.words() > 2 {
+            memory.add(factor.bytes())?;
         }
         memory.push(&mut self.factors, factor)
     }
 
     /// What it gained in these epochs.
-    pub(super) fn gain(&self, epochs: Range<Epoch>, meter: &Meter) -> Result<UBig, Error> {
+    pub(super) fn gain(&self, epochs: Range<Epoch>, meter: &Meter) -> Result<Int, Error> {
         product(&self.factors[epochs], meter)
     }
 
@@ -64,11 +61,11 @@ impl Denominator {
             .try_fold(1i64, |gain, factor| gain.checked_mul(factor.try_into().ok()?))
     }
 
-    pub(super) fn gain_since(&mut self, epoch: Epoch, meter: &Meter) -> Result<&UBig, Error> {
+    pub(super) fn gain_since(&mut self, epoch: Epoch, meter: &Meter) -> Result<&Int, Error> {
         let known = self.recent.iter().position(|(stretch, _)| stretch.start == epoch);
         self.recent[..=known.unwrap_or(RECENT - 1)].rotate_right(1);
         if known.is_none() {
-            self.recent[0] = (epoch..epoch, UBig::ONE);
+            self.recent[0] = (epoch..epoch, Int::ONE);
         }
         let (stretch, gain) = &self.recent[0];
         if stretch.end != self.epoch() {

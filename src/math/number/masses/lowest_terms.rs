@@ -1,14 +1,11 @@
 //! Cancelling what masses have in common with their denominator, on the way and at the end.
 
-use dashu_int::UBig;
-use dashu_int::ops::UnsignedAbs;
-
 use super::{EntryId, Mass, Masses, change};
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::sort;
-use crate::math::number::cost::{self, words};
 use crate::math::number::{Fraction, metered_gcd, reduce_all, times};
+use crate::math::number::{Int, cost};
 
 /// A common factor is sought each time that the denominator has doubled between these lengths, and
 /// among no more masses than this. So it costs next to nothing where there is none.
@@ -26,7 +23,7 @@ impl Masses<'_> {
 
     /// What the denominator shares with all the masses but these, if that is most of it, as where
     /// a product telescopes.
-    pub(crate) fn common_factor(&mut self, ignored: &[Mass]) -> Result<Option<UBig>, Error> {
+    pub(crate) fn common_factor(&mut self, ignored: &[Mass]) -> Result<Option<Int>, Error> {
         let (mut common, length) = (self.denominator()?, self.words());
         self.cancel_at = 2 * length;
         self.meter.spend(self.entries.len() as u64)?;
@@ -37,9 +34,9 @@ impl Masses<'_> {
         for entry in EntryId::first(self.entries.len()) {
             if self.entries[entry].numerator.words() > 0 && !is_ignored[entry] {
                 self.catch_up(entry)?;
-                let numerator = self.entries[entry].numerator.to_big().unsigned_abs();
+                let numerator = self.entries[entry].numerator.to_big();
                 common = metered_gcd(&numerator, &common, self.meter)?;
-                if 2 * words(&common) <= length {
+                if 2 * common.words() <= length {
                     return Ok(None);
                 }
             }
@@ -48,9 +45,9 @@ impl Masses<'_> {
     }
 
     /// Divides by a common factor. The masses that were ignored in finding it must be gone.
-    pub(crate) fn cancel(&mut self, common: &UBig) -> Result<(), Error> {
+    pub(crate) fn cancel(&mut self, common: &Int) -> Result<(), Error> {
         let rest = self.denominator()? / common;
-        self.meter.spend(self.count() as u64 * cost::quotient(self.words(), words(common)))?;
+        self.meter.spend(self.count() as u64 * cost::quotient(self.words(), common.words()))?;
         self.denominator.clear();
         self.latest_factor = 0;
         self.extend_denominator(rest)?;
@@ -73,12 +70,12 @@ impl Masses<'_> {
             masses.into_iter().enumerate().filter(|(_, mass)| mass.is_present()).collect();
         let epoch_of = |(_, mass): &(_, Mass)| self.entries[mass.0].epoch;
         sort::by_key(&mut present, epoch_of);
-        let (mut denominator, mut epoch) = (UBig::ONE, 0);
+        let (mut denominator, mut epoch) = (Int::ONE, 0);
         for group in present.chunk_by(|a, b| epoch_of(a) == epoch_of(b)) {
             let since = std::mem::replace(&mut epoch, epoch_of(&group[0]))..epoch;
             denominator =
                 times(denominator, self.denominator.gain(since, self.meter)?, self.meter)?;
-            memory.add(2 * group.len() as u64 * cost::bytes_of_number(&denominator))?;
+            memory.add(2 * group.len() as u64 * denominator.bytes())?;
             let numerators = group.iter().map(|(_, mass)| self.entries[mass.0].numerator.to_big());
             let reduced = reduce_all(numerators.collect(), &denominator, self.meter)?;
             for (&(place, _), fraction) in group.iter().zip(reduced) {

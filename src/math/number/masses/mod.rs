@@ -7,19 +7,17 @@
 mod denominator;
 mod lowest_terms;
 
-use dashu_int::ops::{DivRem, UnsignedAbs};
-use dashu_int::{IBig, UBig};
-
 use denominator::{Denominator, Epoch};
 
 use super::accumulator::Accumulator;
-use super::cost::{self, words};
+use super::cost;
 use super::euclid::{gcd_u64, metered_gcd};
 use super::products::times;
 use super::weight::Weight;
 use crate::base::error::Error;
 use crate::base::index::{Id, id_type};
 use crate::base::limits::{Held, Meter, bytes_of};
+use crate::math::number::Int;
 
 /// From this length on, the arithmetic costs more than the cache misses do.
 const LONG_WORDS: u64 = 128;
@@ -50,8 +48,8 @@ struct Entry {
 /// Fractions over one denominator, not always in lowest terms.
 #[derive(Debug)]
 pub(crate) struct Solution {
-    pub(crate) numerators: Vec<IBig>,
-    pub(crate) denominator: UBig,
+    pub(crate) numerators: Vec<Int>,
+    pub(crate) denominator: Int,
 }
 
 /// A sparse vector of masses, and one more, the operand, of which multiples are added to them.
@@ -102,7 +100,7 @@ impl<'m> Masses<'m> {
     }
 
     /// Adds a numerator, over the denominator as it is now.
-    pub(crate) fn add(&mut self, mass: &mut Mass, numerator: &IBig) -> Result<(), Error> {
+    pub(crate) fn add(&mut self, mass: &mut Mass, numerator: &Int) -> Result<(), Error> {
         if numerator.is_zero() {
             return Ok(());
         }
@@ -111,7 +109,7 @@ impl<'m> Masses<'m> {
     }
 
     /// Makes this numerator the operand.
-    pub(crate) fn load(&mut self, numerator: &IBig) -> Result<(), Error> {
+    pub(crate) fn load(&mut self, numerator: &Int) -> Result<(), Error> {
         self.multiplier = 1;
         change(&mut self.operand, &mut self.memory, |operand| operand.set(numerator))
     }
@@ -127,7 +125,7 @@ impl<'m> Masses<'m> {
     }
 
     /// Moves a mass to the operand, and gives its numerator over the denominator as it is now.
-    pub(crate) fn take(&mut self, mass: &mut Mass, memory: &mut Held) -> Result<IBig, Error> {
+    pub(crate) fn take(&mut self, mass: &mut Mass, memory: &mut Held) -> Result<Int, Error> {
         self.operand.clear();
         self.multiplier = 1;
         if mass.is_present() {
@@ -154,7 +152,7 @@ impl<'m> Masses<'m> {
                 self.multiplier = 1;
             }
             Weight::Short(by) => self.divide_by_short(mass, by.unsigned_abs())?,
-            Weight::Long(by) => self.divide_by_long(mass, &by.unsigned_abs())?,
+            Weight::Long(by) => self.divide_by_long(mass, by)?,
         }
         Ok(true)
     }
@@ -177,12 +175,12 @@ impl<'m> Masses<'m> {
         }
     }
 
-    fn divide_by_long(&mut self, mass: &mut Mass, divisor: &UBig) -> Result<(), Error> {
+    fn divide_by_long(&mut self, mass: &mut Mass, divisor: &Int) -> Result<(), Error> {
         self.catch_up(mass.0)?;
         self.move_to_operand(mass);
-        self.meter.spend(cost::quotient(self.operand.words(), words(divisor)))?;
-        let (quotient, remainder) = self.operand.to_big().div_rem(divisor.as_ibig());
-        let common = metered_gcd(&(&remainder).unsigned_abs(), divisor, self.meter)?;
+        self.meter.spend(cost::quotient(self.operand.words(), divisor.words()))?;
+        let (quotient, remainder) = self.operand.to_big().div_rem(divisor);
+        let common = metered_gcd(&remainder, divisor, self.meter)?;
         let missing = divisor / &common;
         self.load(&(times(quotient, &missing, self.meter)? + remainder / common))?;
         self.extend_denominator(missing)
@@ -224,14 +222,14 @@ impl<'m> Masses<'m> {
 
     fn add_long_share(&mut self, entry: EntryId, weight: Weight<'_>) -> Result<(), Error> {
         let weight = weight.times(&self.multiplier.into());
-        self.meter.spend(cost::product(self.operand.words(), words(&weight)))?;
+        self.meter.spend(cost::product(self.operand.words(), weight.words()))?;
         change(&mut self.entries[entry].numerator, &mut self.memory, |numerator| {
             numerator.add_product(&self.operand, (&weight).into());
         })
     }
 
     /// Multiplies the denominator. The masses keep their values, but the operand is not scaled.
-    pub(crate) fn extend_denominator(&mut self, factor: UBig) -> Result<(), Error> {
+    pub(crate) fn extend_denominator(&mut self, factor: Int) -> Result<(), Error> {
         if !factor.is_one() {
             self.latest_factor = i64::try_from(&factor).unwrap_or(0);
             self.denominator.extend(factor, &mut self.memory)?;
@@ -239,7 +237,7 @@ impl<'m> Masses<'m> {
         Ok(())
     }
 
-    pub(crate) fn denominator(&self) -> Result<UBig, Error> {
+    pub(crate) fn denominator(&self) -> Result<Int, Error> {
         self.denominator.gain(0..self.denominator.epoch(), self.meter)
     }
 
@@ -275,7 +273,7 @@ impl<'m> Masses<'m> {
         let gain = match self.denominator.short_gain_since(since) {
             Some(1) => return Ok(()),
             Some(gain) => Weight::Short(gain),
-            None => self.denominator.gain_since(since, self.meter)?.as_ibig().into(),
+            None => self.denominator.gain_since(since, self.meter)?.into(),
         };
         self.meter.spend(cost::product(numerator.words(), gain.words()))?;
         change(numerator, &mut self.memory, |numerator| numerator.scale(gain))
