@@ -1,6 +1,7 @@
 //! Typed indices, so that a number from one index space cannot be used in another.
 
 use std::fmt::Debug;
+use std::ops::AddAssign;
 
 use super::sort;
 
@@ -90,15 +91,16 @@ pub(crate) fn numbered<I: Id, T>(
 
 /// Sorts by key, and adds up the values of equal keys.
 #[inline]
-pub(crate) fn merge_repeats<I: Id, W: for<'a> std::ops::AddAssign<&'a W>>(row: &mut Vec<(I, W)>) {
+pub(crate) fn merge_repeats<I: Id, W: for<'a> AddAssign<&'a W>>(row: &mut Vec<(I, W)>) {
     if row.is_sorted_by(|a, b| a.0 < b.0) {
         return;
     }
     sort::by_number(row, |(key, _)| key.index() as u32);
-    row.dedup_by(|repeat, kept| {
-        if repeat.0 == kept.0 {
-            kept.1 += &repeat.1;
-        }
-        repeat.0 == kept.0
-    });
+    add_up_repeats(row);
+}
+
+/// Adds up the values of equal keys that lie side by side.
+#[inline]
+pub(crate) fn add_up_repeats<K: Eq, W: for<'a> AddAssign<&'a W>>(row: &mut Vec<(K, W)>) {
+    row.dedup_by(|repeat, kept| (repeat.0 == kept.0).then(|| kept.1 += &repeat.1).is_some());
 }

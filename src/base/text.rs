@@ -96,6 +96,11 @@ pub(crate) fn excerpt(text: &str) -> String {
     excerpt_of(text, EXCERPT_CHARS)
 }
 
+/// The [`excerpt`] of what a value displays.
+pub(crate) fn shortened(value: &dyn Display) -> String {
+    excerpt(&value.to_string())
+}
+
 pub(crate) fn excerpt_of(text: &str, chars: usize) -> String {
     match text.char_indices().nth(chars) {
         Some((cut, _)) => format!("{}…", one_line(&text[..cut])),
@@ -109,12 +114,14 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// The first items of a list, with commas, for a message.
 pub(crate) fn listed(items: impl ExactSizeIterator<Item = impl AsRef<str>>) -> String {
-    let count = items.len();
-    let shown: Vec<String> = items.take(LISTED_ITEMS).map(|item| excerpt(item.as_ref())).collect();
-    match count - shown.len() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+    fn join(count: usize, shown: &mut dyn Iterator<Item = String>) -> String {
+        let shown = shown.take(LISTED_ITEMS).collect::<Vec<_>>().join(", ");
+        match count.saturating_sub(LISTED_ITEMS) {
+            0 => shown,
+            more => format!("{shown} and {more} more"),
+        }
     }
+    join(items.len(), &mut items.map(|item| excerpt(item.as_ref())))
 }
 
 /// Which side of its column a cell keeps to.

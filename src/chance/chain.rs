@@ -169,7 +169,7 @@ impl<G: Game> Chain<G> {
     #[allow(clippy::needless_pass_by_value, reason = "the signature is published")]
     pub fn quantile(&self, level: Fraction) -> Result<Option<usize>, Error> {
         if !level.is_chance() {
-            let level = text::excerpt(&level.to_string());
+            let level = text::shortened(&level);
             return Err(Error::question(format!(
                 "a quantile's level must lie from 0 to 1, not {level}"
             )));
@@ -244,9 +244,7 @@ impl<G: Game> Chain<G> {
         &self,
         question: impl FnOnce(Problem<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let meter = Meter::new(&self.limits);
-        let _own_memory = meter.hold(self.bytes)?;
-        question(self.skeleton.problem(&meter))
+        question(self.skeleton.problem(&Meter::beside(self.bytes, &self.limits)))
     }
 }
 

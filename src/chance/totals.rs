@@ -5,15 +5,15 @@ use std::fmt::Debug;
 
 use super::chain::Chain;
 use super::skeleton::naming;
-use crate::answer::{Labels, Odds, Shares, Total, Trap};
+use crate::answer::{Odds, Total, Trap};
 use crate::base::error::Error;
-use crate::base::index::{Id, numbered};
+use crate::base::index::Id;
 use crate::base::limits::Held;
 use crate::base::sort;
 use crate::base::text;
 use crate::chance::analysis::{self, Keys};
-use crate::engine::explore;
-use crate::engine::graph::Pays;
+use crate::engine::explore::Outcomes;
+use crate::engine::graph::{Pays, StateId};
 use crate::engine::passes::{Problem, Tally};
 use crate::game::Game;
 use crate::math::number::Fraction;
@@ -103,9 +103,8 @@ impl<G: Game> Chain<G> {
     ) -> Result<Odds<K>, Error> {
         self.ask(|problem| {
             let (names, keys, _memory) = self.keys(problem, key)?;
-            let outcomes = analysis::long_run(problem, &keys).map_err(naming("long_run_bounds"))?;
-            let labels: Labels = names.iter().map(text::debug_words).collect();
-            Ok(Odds::new(names, labels, Shares::of_outcomes(outcomes)))
+            let shares = analysis::long_run(problem, &keys).map_err(naming("long_run_bounds"))?;
+            Ok(Odds::listing(names, shares))
         })
     }
 
@@ -136,7 +135,7 @@ impl<G: Game> Chain<G> {
             let trap = |(members, chance): (&[_], _)| Trap {
                 states: members
                     .iter()
-                    .map(|&state: &crate::engine::graph::StateId| self.states()[state].clone())
+                    .map(|&state: &StateId| self.states()[state].clone())
                     .collect(),
                 words: text::listed(
                     members.iter().map(|&state| self.game().describe(&self.states()[state])),
@@ -169,21 +168,14 @@ impl<G: Game> Chain<G> {
         problem: Problem<'_>,
         mut key: impl FnMut(&G::State) -> K,
     ) -> Result<(Vec<K>, Keys, Held), Error> {
-        let (mut numbers, mut memory) = (BTreeMap::new(), problem.meter.memory());
-        let mut of_state: Vec<Tally> = memory.room(problem.parts.reached().len())?;
+        let (mut numbers, mut memory) = (Outcomes::default(), problem.meter.memory());
+        let mut found = memory.room(problem.parts.reached().len())?;
         for state in problem.parts.reached() {
             problem.meter.spend_on_rules(state.index(), 40)?;
-            let next = Tally::new(numbers.len());
-            of_state.push(*numbers.entry(key(&self.states()[state])).or_insert(next));
-            if numbers.len() > next.index() {
-                memory.add(explore::outcome_bytes::<K>())?;
-            }
+            found.push(numbers.add(key(&self.states()[state]), &mut memory)?);
         }
-        let mut places = vec![Tally::default(); numbers.len()];
-        numbered(numbers.values()).for_each(|(place, &number)| places[number] = place);
-        for number in &mut of_state {
-            *number = places[*number];
-        }
-        Ok((numbers.into_keys().collect(), Keys { of_state, count: places.len() }, memory))
+        let (names, places) = numbers.sorted();
+        let of_state = found.into_iter().map(|number| Tally::new(places[number].index())).collect();
+        Ok((names, Keys { of_state, count: places.len() }, memory))
     }
 }

@@ -250,7 +250,7 @@ impl<G: Game> Arena<G> {
     }
 
     fn best(&self, maximiser: Chooser, goal: Goal<'_>) -> Result<Policy<G>, Error> {
-        let (meter, _memory) = self.numbers.meter(0)?;
+        let meter = self.numbers.meter(0);
         let plan =
             Plan::new(&self.numbers, maximiser, goal, &|state| self.board.words(state), &meter)
                 .map_err(|error| error.advising(|| TRY_A_TABLEBASE.into()))?;

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::base::error::Error;
-use crate::base::limits::{Held, Meter};
+use crate::base::limits::Meter;
 use crate::choice::decide::InducedChain;
 use crate::engine::graph::StateId;
 use crate::math::linear::{Column, Value};
@@ -30,18 +30,18 @@ impl ExactValues {
         &self,
         chain: &InducedChain,
         state: StateId,
-        new_meter: impl Fn() -> Result<(Meter, Held), Error>,
+        new_meter: impl Fn() -> Meter,
     ) -> Result<Fraction, Error> {
         let spent = self.spent.load(Relaxed);
         if self.values.get().is_none() && spent / GROWTH > self.spent_at_last_try.load(Relaxed) {
             self.spent_at_last_try.store(spent, Relaxed);
-            let (meter, mut memory) = new_meter()?;
-            let pass = || chain.values(|_| true, &mut memory, &meter);
+            let meter = new_meter();
+            let pass = || chain.values(|_| true, &mut meter.memory(), &meter);
             if let Some(values) = meter.attempt(spent.saturating_mul(GROWTH), pass)? {
                 self.values.get_or_init(|| values);
             }
         }
-        let (meter, _memory) = new_meter()?;
+        let meter = new_meter();
         if let Some(value) = self.values.get().map(|values| &values[state]) {
             return reduce(value.numerator(Column::default()).clone(), &value.denominator, &meter);
         }

@@ -41,12 +41,12 @@ impl Numbers {
 
     pub(super) fn discounted(&self, factor: &Fraction) -> Result<Self, Error> {
         if !factor.is_chance() || *factor == Fraction::one() {
-            let factor = crate::base::text::excerpt(&factor.to_string());
+            let factor = crate::base::text::shortened(&factor);
             return Err(Error::question(format!(
                 "a discount factor must be at least 0 and below 1, not {factor}"
             )));
         }
-        let (meter, _memory) = self.meter(0)?;
+        let meter = self.meter(0);
         let mut memory = meter.memory();
         let played = Arc::new(self.options.discounted(factor, &mut memory, &meter)?);
         Ok(Self {
@@ -58,9 +58,8 @@ impl Numbers {
     }
 
     /// A meter for one question, on which the arena and this much more already count.
-    pub(super) fn meter(&self, more_bytes: u64) -> Result<(Meter, Held), Error> {
-        let meter = Meter::new(&self.limits);
-        meter.hold(self.bytes[0] + self.bytes[1] + more_bytes).map(|memory| (meter, memory))
+    pub(super) fn meter(&self, more_bytes: u64) -> Meter {
+        Meter::beside(self.bytes[0] + self.bytes[1] + more_bytes, &self.limits)
     }
 
     fn rewards(&self, goal: Goal<'_>, memory: &mut Held, meter: &Meter) -> Result<Rewards, Error> {
@@ -119,7 +118,7 @@ impl Plan {
         })
     }
 
-    pub(super) fn meter(&self) -> Result<(Meter, Held), Error> {
+    fn meter(&self) -> Meter {
         self.numbers.meter(self.bytes)
     }
 
@@ -161,7 +160,7 @@ impl Plan {
         let precision = Precision::new(digits, enclosure.error, states.len(), meter)?;
         let (unit, mut memory) = (precision.unit_over(scale), meter.memory());
         let closer = if unit > enclosure.unit {
-            let reached = chain.graph.reach(states.iter().copied(), &mut memory, meter)?;
+            let reached = chain.graph.reach(&mut states.iter().copied(), &mut memory, meter)?;
             Some(chain.enclose(unit, |state| reached[state], meter)?)
         } else {
             None
@@ -176,14 +175,17 @@ impl Plan {
 
     /// A mean score lies among the scores that play can reach, and is exact if that is just one.
     pub(super) fn value_bounds(&self, state: StateId, digits: u32) -> Result<Interval, Error> {
-        let ((meter, mut memory), Rewards { amounts, scale, must_end, .. }) =
-            (self.meter()?, &self.rewards);
+        let (meter, Rewards { amounts, scale, must_end, .. }) = (self.meter(), &self.rewards);
         let score = |amount: &Int| Fraction::from_parts(amount.clone(), scale.clone());
         let rough = self.enclose(&[state], digits.min(FIRST_DIGITS), &meter)?.remove(0);
         let next = amounts.get(amounts.partition_point(|amount| score(amount) < *rough.low()));
         let mut range = None;
         if !must_end && next.is_some_and(|amount| rough.contains(&score(amount))) {
-            let reached = self.best.chain.graph.reach([state], &mut memory, &meter)?;
+            let reached = self.best.chain.graph.reach(
+                &mut [state].into_iter(),
+                &mut meter.memory(),
+                &meter,
+            )?;
             let scores = self.best.chain.scores(&reached);
             range = scores
                 .clone()
@@ -202,8 +204,7 @@ impl Plan {
     }
 
     pub(super) fn verdicts(&self, state: StateId) -> Result<Vec<Verdict>, Error> {
-        let (Self { numbers, rewards, maximiser, best, .. }, (meter, _memory)) =
-            (self, self.meter()?);
+        let (Self { numbers, rewards, maximiser, best, .. }, meter) = (self, self.meter());
         let BestPlay { policy, tied, scope, enclosure, .. } = best;
         let objective =
             Objective { options: &numbers.played, rewards, maximiser: *maximiser, meter: &meter };

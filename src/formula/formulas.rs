@@ -131,7 +131,7 @@ impl<O> Formulas<O> {
         O: Clone,
     {
         let ByOutcome { outcomes, labels, shares } = &self.table;
-        let (meter, words) = (&self.zero.meter(), || text::excerpt(&p.to_string()));
+        let (meter, words) = (&self.zero.meter(), || text::shortened(&p));
         let edge = match &self.origin {
             Origin::Game(game) => game.at_edge(p, meter)?,
             Origin::GeneratingFunctions if p.is_chance() => None,
@@ -145,7 +145,7 @@ impl<O> Formulas<O> {
                         return Err(Error::question(format!(
                             "stored formulas hold only where every branch's chance is positive, \
                              and {} is not at p = {}",
-                            text::excerpt(&chance.to_string()),
+                            text::shortened(&chance),
                             words()
                         )));
                     }
@@ -153,13 +153,10 @@ impl<O> Formulas<O> {
                 None
             }
         };
-        let mut chances = match edge {
-            Some(odds) => {
-                let listed = (0..outcomes.len()).map(|place| &odds[place]);
-                listed.chain([odds.draw()]).cloned().collect()
-            }
-            None => values(shares.all().take(outcomes.len() + 1), p, meter)?,
-        };
+        if let Some(shares) = edge {
+            return Ok(Odds::new(outcomes.clone(), labels.clone(), shares));
+        }
+        let mut chances = values(shares.all().take(outcomes.len() + 1), p, meter)?;
         let unfinished = chances.iter().sum::<Fraction>().complement();
         if chances.iter().chain([&unfinished]).any(Signed::is_negative) {
             return Err(Error::question(ALTERED));

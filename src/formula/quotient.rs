@@ -216,7 +216,7 @@ impl Formula {
         if gap.is_empty() {
             return Err(Error::question(format!(
                 "the formula equals {} everywhere, so its crossings cannot be listed",
-                text::excerpt(&level.to_string())
+                text::shortened(&level)
             )));
         }
         let bits = usize::try_from(u64::from(digits) * 3322 / 1000).unwrap_or(usize::MAX);

@@ -1,20 +1,20 @@
 //! An explored game whose chances depend on p, without its states.
 
-use num_traits::{Signed, Zero};
+use num_traits::Signed;
 
 use super::forward::forward;
 use super::quotient::Formula;
 use super::steps::Question;
-use crate::answer::Odds;
+use crate::answer::Shares;
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::Meter;
 use crate::base::text;
 use crate::engine::explore::{Admits, Explored, Symbols};
-use crate::engine::graph::{Decomposition, Ending, Graph, START, StateId};
+use crate::engine::graph::{Decomposition, Graph, OutcomeId, START};
 use crate::engine::passes::{Problem, chances};
-use crate::game::{Game, Step, from_fn};
-use crate::math::number::Fraction;
+use crate::game::Game;
+use crate::math::number::{Fraction, Int, over_common_denominator};
 use crate::math::polynomial::positive_somewhere;
 
 pub(super) struct Symbolic {
@@ -53,21 +53,20 @@ impl Symbolic {
         forward(problem, &self.symbols, question)
     }
 
-    /// The odds of the outcomes' places at a p that cuts some branch off, by solving the game that is
-    /// left. `None` if it cuts off none.
+    /// The chances at a p that cuts some branch off, by solving the game that is left. `None` if it
+    /// cuts off none.
     pub(super) fn at_edge(
         &self,
         p: &Fraction,
         meter: &Meter,
-    ) -> Result<Option<Odds<usize>>, Error> {
+    ) -> Result<Option<Shares<Fraction>>, Error> {
         let (mut laws, mut memory) = (Vec::new(), meter.hold(self.bytes)?);
         for law in self.symbols.laws() {
             let mut chances = Vec::with_capacity(law.len());
             for polynomial in law {
                 let chance = polynomial.metered_at(p, meter)?;
                 if chance.is_negative() {
-                    let [p, chance] = [p.to_string(), polynomial.to_string()];
-                    let [p, chance] = [p, chance].map(|words| text::excerpt(&words));
+                    let (p, chance) = (text::shortened(p), text::shortened(polynomial));
                     return Err(Error::question(format!(
                         "there is no game at p = {p}, where the chance {chance} is negative"
                     )));
@@ -75,23 +74,26 @@ impl Symbolic {
                 memory.add(chance.bytes())?;
                 chances.push(chance);
             }
-            laws.push(chances);
+            laws.push(over_common_denominator(&chances, &mut memory, meter)?.0);
         }
-        if !laws.iter().flatten().any(Fraction::is_zero) {
+        if !laws.iter().flatten().any(Int::is_zero) {
             return Ok(None);
         }
-        let step = |&state: &StateId| match (self.graph.ending(state), self.symbols.step(state)) {
-            (Some(Ending::Outcome(outcome)), _) => Step::end(outcome.index()),
-            (Some(Ending::Draw), _) => Step::draw(),
-            (_, Some((law, targets))) => {
-                Step::chances(laws[law].iter().cloned().zip(targets.iter().copied()))
+        let mut graph = Graph::new();
+        for state in self.graph.ids() {
+            meter.spend(40 * (1 + self.graph.row(state).len() as u64))?;
+            if let Some((law, targets)) = self.symbols.step(state) {
+                let branches = targets.iter().copied().zip(laws[law].iter().cloned());
+                let row = branches.filter(|(_, weight)| !weight.is_zero()).collect();
+                graph.push_long(row, &mut memory, meter)?;
+            } else if let Some(ending) = self.graph.ending(state) {
+                graph.push_ending(ending, &mut memory)?;
+            } else {
+                graph.push_reduced(self.graph.weighted(state), &mut memory)?;
             }
-            _ => Step::chances(self.graph.chances(state).map(|(target, chance)| (chance, target))),
-        };
-        let Explored { outcomes, recorded, .. } =
-            Explored::whole(&from_fn(START, step), Admits::Chance, meter)?;
-        let (graph, parts, _memory) = recorded.into_chain(meter)?;
-        let shares = chances(Problem { graph: &graph, parts: &parts, meter }, START)?;
-        Ok(Some(Odds::new(outcomes.clone(), vec![String::new(); outcomes.len()].into(), shares)))
+        }
+        graph.renumber_outcomes(&OutcomeId::first(self.graph.outcomes()).collect::<Vec<_>>());
+        let parts = Decomposition::new(&graph, graph.rows(), &mut memory, meter)?;
+        chances(Problem { graph: &graph, parts: &parts, meter }, START).map(Some)
     }
 }

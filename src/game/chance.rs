@@ -75,19 +75,25 @@ impl<S: Hash, O> Step<S, O> {
         rest: impl Iterator<Item = (Fraction, S)>,
     ) -> Self {
         let first = first.into_iter().map(|(weight, state)| (tally.chance(weight), state));
+        Self::weighed_by(integer_weights, Fraction::bytes, &mut first.chain(rest))
+    }
+
+    fn weighed_by<C>(
+        weights: fn(&[C]) -> Result<Vec<Int>, String>,
+        bytes_of_chance: fn(&C) -> u64,
+        branches: &mut dyn Iterator<Item = (C, S)>,
+    ) -> Self {
         let (mut chances, mut states, mut bytes) = (Vec::new(), Vec::new(), 0);
-        for (chance, state) in first.chain(rest) {
-            bytes += chance.bytes() + bytes_of::<S>(1) + heap_bytes(&state);
+        for (chance, state) in branches {
+            bytes += bytes_of_chance(&chance) + bytes_of::<S>(1) + heap_bytes(&state);
             if bytes > MAX_BYTES {
                 return Self::too_large();
             }
             chances.push(chance);
             states.push(state);
         }
-        match integer_weights(&chances) {
-            Ok(weights) => Self::big_weighted(weights.into_iter().zip(states)),
-            Err(reason) => Self::fail(reason),
-        }
+        weights(&chances)
+            .map_or_else(Self::fail, |all| Self::big_weighted(all.into_iter().zip(states)))
     }
 
     /// Each state is next with its chance, which is read as the shortest decimal that prints as it:
@@ -102,19 +108,7 @@ impl<S: Hash, O> Step<S, O> {
     /// # Ok::<(), whowins::Error>(())
     /// ```
     pub fn floats(branches: impl IntoIterator<Item = (f64, S)>) -> Self {
-        let (mut chances, mut states, mut bytes) = (Vec::new(), Vec::new(), 0);
-        for (chance, state) in branches {
-            bytes += bytes_of::<(Fraction, S)>(1) + heap_bytes(&state);
-            if bytes > MAX_BYTES {
-                return Self::too_large();
-            }
-            chances.push(chance);
-            states.push(state);
-        }
-        match float_weights(&chances) {
-            Ok(weights) => Self::big_weighted(weights.into_iter().zip(states)),
-            Err(reason) => Self::fail(reason),
-        }
+        Self::weighed_by(float_weights, |_| bytes_of::<Fraction>(1), &mut branches.into_iter())
     }
 
     /// Each state is next with a chance that is a polynomial in p. The chances must sum to 1 whatever

@@ -137,8 +137,8 @@ pub(crate) fn check_level<G: Game + ?Sized>(
 /// All of [`Game`] but its steps, as an inner game has it.
 macro_rules! same_game {
     ($G:ty, |$this:ident| $inner:expr) => {
-        type State = <$G>::State;
-        type Outcome = <$G>::Outcome;
+        type State = <$G as $crate::Game>::State;
+        type Outcome = <$G as $crate::Game>::Outcome;
 
         fn start(&self) -> Self::State {
             let $this = self;

@@ -68,7 +68,7 @@ pub(crate) fn integer_weights(chances: &[Fraction]) -> Result<Vec<Int>, String> 
         }
         _ => "",
     };
-    Err(format!("the chances sum to {}, not 1{advice}", text::excerpt(&sum.to_string())))
+    Err(format!("the chances sum to {}, not 1{advice}", text::shortened(&sum)))
 }
 
 /// As [`integer_weights`], for the shortest decimals that print as these floats.
@@ -94,7 +94,7 @@ pub(super) fn float_weights(chances: &[f64]) -> Result<Vec<Int>, String> {
 
 fn weights_and_sum(chances: &[Fraction]) -> Result<(Vec<Int>, Fraction), String> {
     if let Some(chance) = chances.iter().find(|chance| chance.is_negative()) {
-        return Err(format!("a chance is negative: {}", text::excerpt(&chance.to_string())));
+        return Err(format!("a chance is negative: {}", text::shortened(&chance)));
     }
     // The chances themselves have passed the same cap, and count here again.
     let meter = Meter::new(&Limits { memory: 2 * MAX_BYTES, ..Limits::default() });

@@ -7,12 +7,14 @@ mod sums;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fmt::Debug;
+use std::mem::take;
 
-use super::{Odds, Shares};
+use super::Odds;
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter, bytes_of};
-use crate::base::text;
-use crate::math::number::{Fraction, metered_gcd, metered_lcm, reduce_all, times};
+use crate::math::number::{
+    Fraction, divide_by_content, metered_gcd, metered_lcm, reduce_all, times,
+};
 use crate::math::number::{Int, cost};
 
 /// The work of making an outcome, and finding its place among the others.
@@ -61,15 +63,7 @@ impl<O> Counts<O> {
 
     pub(crate) fn map<P: Ord + Debug>(
         &self,
-        mut map: impl FnMut(&O) -> P,
-        meter: &Meter,
-    ) -> Result<Counts<P>, Error> {
-        self.map_by(&mut map, meter)
-    }
-
-    fn map_by<P: Ord + Debug>(
-        &self,
-        map: &mut dyn FnMut(&O) -> P,
+        map: &dyn Fn(&O) -> P,
         meter: &Meter,
     ) -> Result<Counts<P>, Error> {
         let mut sum = Histogram::new(meter);
@@ -113,13 +107,9 @@ impl<O> Counts<O> {
 
     /// Divides out what all the ways have in common, which a power would multiply.
     fn in_lowest_terms(&self, meter: &Meter) -> Result<(Vec<Int>, Int), Error> {
-        let mut common = self.total.clone();
-        for (_, ways) in &self.entries {
-            if !common.is_one() {
-                common = metered_gcd(&common, ways, meter)?;
-            }
-        }
-        Ok((self.entries.iter().map(|(_, ways)| ways / &common).collect(), &self.total / &common))
+        let mut ways: Vec<_> = self.entries.iter().map(|(_, ways)| ways.clone()).collect();
+        let mut total = self.total.clone();
+        divide_by_content(&mut total, &mut ways.iter_mut(), meter).map(|()| (ways, total))
     }
 
     /// No outcome may have been left out.
@@ -131,9 +121,8 @@ impl<O> Counts<O> {
         drop(held);
         let each = Self::bytes_per_outcome(total.words());
         let _memory = meter.hold(each.saturating_mul(entries.len() as u64))?;
-        let (outcomes, ways): (Vec<O>, _) = entries.into_iter().unzip();
-        let labels = outcomes.iter().map(text::debug_words).collect();
-        Ok(Odds::new(outcomes, labels, Shares::of_outcomes(chances(ways, &total, meter)?)))
+        let (outcomes, ways) = entries.into_iter().unzip();
+        Ok(Odds::listing(outcomes, chances(ways, &total, meter)?))
     }
 }
 
@@ -157,24 +146,22 @@ fn chances(ways: Vec<Int>, total: &Int, meter: &Meter) -> Result<Vec<Fraction>, 
 
 /// Adds up the ways of outcomes that come in any order.
 pub(crate) struct Histogram<'m, O> {
-    ways: BTreeMap<O, Int>,
-    room: Room,
+    numbers: Numbering<O>,
+    ways: Vec<Int>,
     meter: &'m Meter,
 }
 
 impl<'m, O: Ord + Debug> Histogram<'m, O> {
     pub(crate) fn new(meter: &'m Meter) -> Self {
-        Self { ways: BTreeMap::new(), room: Room::new(meter), meter }
+        Self { numbers: Numbering::new(meter), ways: Vec::new(), meter }
     }
 
     pub(crate) fn add(&mut self, outcome: O, ways: Int) -> Result<(), Error> {
         self.meter.spend(LOOKUP_WORK + ways.words())?;
-        match self.ways.entry(outcome) {
-            Entry::Occupied(mut known) => *known.get_mut() += ways,
-            Entry::Vacant(_) if ways.is_zero() => {}
-            Entry::Vacant(place) => {
-                self.room.add(place.key(), ways.bytes())?;
-                place.insert(ways);
+        if !ways.is_zero() {
+            match self.ways.get_mut(self.numbers.number(outcome, ways.bytes())?) {
+                Some(known) => *known += ways,
+                None => self.ways.push(ways),
             }
         }
         Ok(())
@@ -185,9 +172,9 @@ impl<'m, O: Ord + Debug> Histogram<'m, O> {
         let wider = metered_lcm(common, other, self.meter)?;
         if wider != *common {
             let growth = wider.bytes() - common.bytes();
-            self.room.memory.add(growth.saturating_mul(self.ways.len() as u64))?;
+            self.numbers.memory.add(growth.saturating_mul(self.ways.len() as u64))?;
             let factor = &wider / &*common;
-            for ways in self.ways.values_mut() {
+            for ways in &mut self.ways {
                 *ways = times(&*ways, &factor, self.meter)?;
             }
             *common = wider;
@@ -195,31 +182,38 @@ impl<'m, O: Ord + Debug> Histogram<'m, O> {
         self.meter.spend(cost::quotient(common.words(), other.words())).map(|()| &*common / other)
     }
 
-    pub(crate) fn over(self, total: Int) -> Result<Counts<O>, Error> {
-        drop(self.room);
-        Counts::new(self.ways.into_iter().collect(), total, self.meter)
+    pub(crate) fn over(mut self, total: Int) -> Result<Counts<O>, Error> {
+        drop(self.numbers.memory);
+        let entry = |(outcome, number): (O, usize)| (outcome, take(&mut self.ways[number]));
+        Counts::new(self.numbers.known.into_iter().map(entry).collect(), total, self.meter)
     }
 }
 
-/// The memory of a search tree whose keys are a user's values.
-struct Room {
+/// Numbers a user's values in the order of their discovery.
+struct Numbering<K> {
+    known: BTreeMap<K, usize>,
     memory: Held,
-    keys: u64,
-    /// A guess at what one key owns, from the length of a recent one's `Debug` form.
+    /// A guess at what one value owns, from the length of a recent one's `Debug` form.
     heap: u64,
 }
 
-impl Room {
+impl<K: Ord + Debug> Numbering<K> {
     fn new(meter: &Meter) -> Self {
-        Self { memory: meter.memory(), keys: 0, heap: 0 }
+        Self { known: BTreeMap::new(), memory: meter.memory(), heap: 0 }
     }
 
-    fn add<K: Debug>(&mut self, key: &K, value_bytes: u64) -> Result<(), Error> {
-        if std::mem::needs_drop::<K>() && self.keys.is_multiple_of(64) {
-            self.heap = 16 + 3 * format!("{key:?}").len() as u64;
+    /// A new value takes so many `more_bytes` elsewhere.
+    fn number(&mut self, value: K, more_bytes: u64) -> Result<usize, Error> {
+        let next = self.known.len();
+        let place = match self.known.entry(value) {
+            Entry::Occupied(known) => return Ok(*known.get()),
+            Entry::Vacant(place) => place,
+        };
+        if std::mem::needs_drop::<K>() && next.is_multiple_of(64) {
+            self.heap = 16 + 3 * format!("{:?}", place.key()).len() as u64;
         }
-        self.keys += 1;
         // A tree's nodes may be half empty.
-        self.memory.add(bytes_of::<(K, Int)>(2) + self.heap + value_bytes)
+        self.memory.add(bytes_of::<(K, Int)>(2) + self.heap + more_bytes)?;
+        Ok(*place.insert(next))
     }
 }

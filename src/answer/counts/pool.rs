@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fmt::Debug;
 
-use super::{Counts, LOOKUP_WORK, Room};
+use super::{Counts, LOOKUP_WORK, Numbering};
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter, bytes_of};
 use crate::math::number::counting::{bits_of_power, power};
@@ -39,21 +39,14 @@ impl<O> Counts<O> {
             meter.hold(cost::bytes(u64::from(shown) / 128).saturating_mul(shown.into()))?;
         }
         let mut pool = Pool::new(count, shown, weights.iter().sum(), meter);
-        let (mut states, mut _room) = (vec![(start, 0)], Room::new(meter));
+        let (mut states, mut _memory) = (vec![(start, 0)], meter.memory());
         for ((face, _), weight) in self.entries.iter().zip(&weights).rev() {
-            let (mut next, mut room) = (BTreeMap::new(), Room::new(meter));
+            let mut next = Numbering::new(meter);
             let order: Vec<usize> = states.iter().map(|&(_, number)| number).collect();
             pool.deal(&order, weight, &mut |state, showing| {
-                let number = next.len();
-                Ok(match next.entry(fold(&states[state].0, face, showing)) {
-                    Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(place) => {
-                        room.add(place.key(), bytes_of::<Row>(2))?;
-                        *place.insert(number)
-                    }
-                })
+                next.number(fold(&states[state].0, face, showing), bytes_of::<Row>(2))
             })?;
-            (states, _room) = (next.into_iter().collect(), room);
+            (states, _memory) = (next.known.into_iter().collect(), next.memory);
         }
         let ways = |(state, number): (S, usize)| Some((state, pool.rows[number].pop()?.1));
         Counts::new(
@@ -106,7 +99,7 @@ impl<'m> Pool<'m> {
                 if !is_last {
                     self.expand(left, &ways, weight, &targets[..open(left) as usize], None)?;
                 }
-                let closing = match closings.entry(left) {
+                let closing = match closings.entry(left as usize) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(place) => place.insert(self.closing(left, weight)?),
                 };

@@ -9,13 +9,12 @@ use crate::answer::{Counts, Histogram, Shares};
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter};
 use crate::base::text;
-use crate::math::number::{Fraction, Int, metered_lcm, times};
+use crate::math::number::{Fraction, Int, over_common_denominator, times};
 
 impl<O: Ord + Debug> Odds<O> {
     /// The odds of what always happens.
     pub fn sure(outcome: O) -> Self {
-        let labels = [text::debug_words(&outcome)].into();
-        Self::new(vec![outcome], labels, Shares::of_outcomes(vec![Fraction::one()]))
+        Self::listing(vec![outcome], vec![Fraction::one()])
     }
 
     /// Equally likely outcomes. One that is listed twice is twice as likely.
@@ -208,25 +207,13 @@ fn counts<O>(
     shares: &Shares<Fraction>,
     meter: &Meter,
 ) -> Result<Counts<O>, Error> {
-    let (ways, total) = ways(shares, meter)?;
-    Counts::new(
-        outcomes.into_iter().zip(ways).filter(|(_, ways)| !ways.is_zero()).collect(),
-        total,
-        meter,
-    )
-}
-
-/// The chances over their least common denominator, and that.
-fn ways(shares: &Shares<Fraction>, meter: &Meter) -> Result<(Vec<Int>, Int), Error> {
     if !(shares.draw.is_zero() && shares.unfinished.is_zero()) {
         return Err(Error::question(
             "these odds include a draw or unfinished play, which are no outcome to go on from; \
              leave those out with `Odds::given`",
         ));
     }
-    let total = (shares.outcomes.iter())
-        .try_fold(Int::ONE, |total, chance| metered_lcm(&total, chance.denom(), meter))?;
-    meter.hold(total.bytes().saturating_mul(shares.outcomes.len() as u64))?;
-    let ways = |chance: &Fraction| times(chance.magnitude(), &total / chance.denom(), meter);
-    Ok((shares.outcomes.iter().map(ways).collect::<Result<_, _>>()?, total))
+    let (ways, total) = over_common_denominator(&shares.outcomes, &mut meter.memory(), meter)?;
+    let possible = outcomes.into_iter().zip(ways).filter(|(_, ways)| !ways.is_zero());
+    Counts::new(possible.collect(), total, meter)
 }

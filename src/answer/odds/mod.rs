@@ -11,6 +11,7 @@ use num_rational::BigRational;
 use num_traits::Zero;
 
 use super::{ByOutcome, Labels, Share, Shares, indexed_by_outcome};
+use crate::base::text;
 use crate::math::number::{Fraction, ZERO, gcd_u64};
 
 /// The exact chance of each outcome, of a draw, and of play that has not ended.
@@ -61,6 +62,15 @@ impl<O> Odds<O> {
     pub(crate) fn new(outcomes: Vec<O>, labels: Labels, shares: Shares<Fraction>) -> Self {
         debug_assert_eq!(outcomes.len(), shares.outcomes.len());
         Self::of(ByOutcome { outcomes, labels, shares })
+    }
+
+    /// For a game that always ends in one of these outcomes, which have no words of their own.
+    pub(crate) fn listing(outcomes: Vec<O>, chances: Vec<Fraction>) -> Self
+    where
+        O: Debug,
+    {
+        let labels = outcomes.iter().map(text::debug_words).collect();
+        Self::new(outcomes, labels, Shares::of_outcomes(chances))
     }
 
     fn of(table: ByOutcome<O, Fraction>) -> Self {

@@ -51,6 +51,11 @@ impl Meter {
         }
     }
 
+    /// For a question about something that takes this much memory.
+    pub(crate) fn beside(bytes: u64, limits: &Limits) -> Self {
+        Self { memory: Usage::new(bytes, limits.memory), ..Self::new(limits) }
+    }
+
     /// A meter that starts where this one stands, and counts on its own from there.
     pub(super) fn fork(&self, limits: Limits) -> Self {
         Self {

@@ -19,7 +19,7 @@ pub(crate) fn chance_bounds(
         Precision::new(digits, passes::forward_error(problem), sinks.count(), problem.meter)?;
     let mut possible = vec![false; sinks.count()];
     let mut memory = problem.meter.memory();
-    let reached = problem.graph.reach([from], &mut memory, problem.meter)?;
+    let reached = problem.graph.reach(&mut [from].into_iter(), &mut memory, problem.meter)?;
     let ends =
         problem.graph.ids().filter(|&state| reached[state]).filter_map(|state| sinks.of(state));
     ends.for_each(|sink| possible[sink] = true);

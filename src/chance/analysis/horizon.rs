@@ -1,5 +1,7 @@
 //! Follows the exact chances through a graph one step at a time.
 
+use std::ops::RangeInclusive;
+
 use crate::answer::Shares;
 use crate::base::error::Error;
 use crate::base::limits::{Forecast, Held, Stage};
@@ -14,8 +16,8 @@ pub(crate) fn chances_within(
     steps: usize,
 ) -> Result<Shares<Fraction>, Error> {
     let sinks = Absorption(problem);
-    let mut horizon = Horizon::new(problem, |sink| sink)?;
-    horizon.run(steps, |_| Ok(()))?;
+    let mut horizon = Horizon::new(problem, &|sink| sink)?;
+    horizon.run(steps, &mut |_| Ok(()))?;
     let Horizon { mut masses, mut next, mut absorbed, active, .. } = horizon;
     for state in active {
         masses.transfer(&mut next[state], &mut absorbed[sinks.unfinished()])?;
@@ -31,11 +33,12 @@ pub(crate) fn length_distribution(
     let (meter, unfinished, ended) =
         (problem.meter, Absorption(problem).unfinished(), Tally::default());
     let (mut distribution, mut memory) = (Vec::new(), meter.memory());
-    let mut horizon = Horizon::new(problem, |sink| if sink == unfinished { sink } else { ended })?;
+    let kept_at = |sink| if sink == unfinished { sink } else { ended };
+    let mut horizon = Horizon::new(problem, &kept_at)?;
     // A mass of 1 that never moves is the denominator, whenever it is looked at.
     let mut one = Mass::default();
     horizon.masses.add(&mut one, &Int::ONE)?;
-    horizon.run(steps, |Horizon { masses, absorbed, .. }| {
+    horizon.run(steps, &mut |Horizon { masses, absorbed, .. }| {
         let numerator = masses.take(&mut absorbed[ended], &mut memory)?;
         let denominator: Int = masses.take(&mut one, &mut memory)?;
         masses.add_share(&mut one, Weight::ONE)?;
@@ -44,10 +47,23 @@ pub(crate) fn length_distribution(
     Ok(distribution)
 }
 
-struct Horizon<'a, F> {
+/// From the fewest steps of a play that ends to the most, if there is one and it has no cycle.
+pub(super) fn lengths(problem: Problem<'_>) -> Result<RangeInclusive<usize>, Error> {
+    let (Problem { graph, parts, meter }, mut memory) = (problem, problem.meter.memory());
+    let mut ranges = memory.filled(graph.rows(), (0u32, 0))?;
+    meter.spend(graph.edges().len() as u64)?;
+    for &state in parts.blocks().states().iter().rev() {
+        let onward = graph.targets(state).filter(|&target| parts.can_end(target));
+        let range = onward.map(|to| ranges[to]).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        ranges[state] = range.map_or((0, 0), |(fewest, most)| (fewest + 1, most + 1));
+    }
+    Ok(ranges[START].0 as usize..=ranges[START].1 as usize)
+}
+
+struct Horizon<'a> {
     problem: Problem<'a>,
     /// Where the mass that reaches each sink is kept.
-    kept_at: F,
+    kept_at: &'a dyn Fn(Tally) -> Tally,
     masses: Masses<'a>,
     /// The masses before the step that is being taken, and after it.
     now: Vec<Mass>,
@@ -58,8 +74,8 @@ struct Horizon<'a, F> {
     _memory: Held,
 }
 
-impl<'a, F: Fn(Tally) -> Tally> Horizon<'a, F> {
-    fn new(problem: Problem<'a>, kept_at: F) -> Result<Self, Error> {
+impl<'a> Horizon<'a> {
+    fn new(problem: Problem<'a>, kept_at: &'a dyn Fn(Tally) -> Tally) -> Result<Self, Error> {
         let (states, mut memory) = (problem.graph.rows(), problem.meter.memory());
         let mut accounts = |count| memory.filled(count, Mass::default());
         let (now, next, absorbed) =
@@ -76,7 +92,7 @@ impl<'a, F: Fn(Tally) -> Tally> Horizon<'a, F> {
     fn run(
         &mut self,
         steps: usize,
-        mut look: impl FnMut(&mut Self) -> Result<(), Error>,
+        look: &mut dyn FnMut(&mut Self) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let Problem { graph, parts, meter } = self.problem;
         let stage = meter.enter(Stage::Stepping, Some(steps as u64))?;

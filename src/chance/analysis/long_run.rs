@@ -4,14 +4,12 @@
 //! stationary distribution is its share of the visits on one excursion from some *anchor* back to it.
 //! That holds for a periodic component too.
 
-use foldhash::HashMap;
-
 use super::bounds::most_steps;
 use super::visits::{self, Keys};
 use crate::answer::Interval;
 use crate::answer::Precision;
 use crate::base::error::Error;
-use crate::base::index::{Id, numbered};
+use crate::base::index::Id;
 use crate::base::limits::Held;
 use crate::base::sort;
 use crate::engine::graph::{Class, Decomposition, Ending, Graph, START, StateId};
@@ -66,7 +64,7 @@ impl Excursion {
         problem: Problem<'_>,
         members: &[StateId],
         keys: &Keys,
-        anchor: impl FnOnce() -> Result<StateId, Error>,
+        anchor: &dyn Fn() -> Result<StateId, Error>,
     ) -> Result<Option<Self>, Error> {
         let mut memory = problem.meter.memory();
         let mut original_keys =
@@ -83,7 +81,7 @@ impl Excursion {
             count: original_keys.len(),
         };
         let (anchor, back) = (anchor()?, StateId::new(members.len()));
-        let (graph, parts) = on_its_own(problem, members, &mut memory, |row| {
+        let (graph, parts) = on_its_own(problem, members, &mut memory, &|row| {
             row.iter_mut().filter(|(to, _)| *to == anchor).for_each(|(to, _)| *to = back);
         })?;
         Ok(Some(Self { anchor, graph, parts, keys, original_keys, _memory: memory }))
@@ -94,22 +92,23 @@ impl Excursion {
     }
 }
 
+type Row = Vec<(StateId, Int)>;
+
 /// A component's rows, numbered on their own and then changed, with one more state that ends play.
 fn on_its_own(
     problem: Problem<'_>,
     members: &[StateId],
     memory: &mut Held,
-    change: impl Fn(&mut Vec<(StateId, Int)>),
+    change: &dyn Fn(&mut Row),
 ) -> Result<(Graph, Decomposition), Error> {
-    let numbers: HashMap<StateId, StateId> =
-        numbered(members).map(|(number, &state)| (state, number)).collect();
+    let number = |state| StateId::new(members.partition_point(|&member| member < state));
     let (meter, mut graph) = (problem.meter, Graph::new());
     for &state in members {
         meter.spend(40 * problem.graph.row(state).len() as u64)?;
         let mut row = problem
             .graph
             .weighted(state)
-            .map(|(to, weight)| (numbers[&to], weight.to_big()))
+            .map(|(to, weight)| (number(to), weight.to_big()))
             .collect();
         change(&mut row);
         graph.push_long(row, memory, meter)?;
@@ -127,7 +126,7 @@ fn most_visited(problem: Problem<'_>, members: &[StateId]) -> Result<StateId, Er
     let (meter, count) = (problem.meter, members.len());
     let search = || {
         let mut memory = meter.memory();
-        let (graph, parts) = &on_its_own(problem, members, &mut memory, |row| {
+        let (graph, parts) = &on_its_own(problem, members, &mut memory, &|row| {
             let total = row.iter().map(|(_, weight)| weight).sum();
             for (_, weight) in &mut *row {
                 *weight <<= STEP_BITS;
@@ -152,7 +151,7 @@ fn most_visited(problem: Problem<'_>, members: &[StateId]) -> Result<StateId, Er
 pub(crate) fn long_run(problem: Problem<'_>, keys: &Keys) -> Result<Vec<Fraction>, Error> {
     let mut shares = passes::tallies(&absorbing_model(problem, Some(keys))?, START)?;
     for (members, chance) in problem.parts.bottom_components().zip(shares.split_off(keys.count)) {
-        let Some(excursion) = Excursion::new(problem, members, keys, || Ok(START))? else {
+        let Some(excursion) = Excursion::new(problem, members, keys, &|| Ok(START))? else {
             problem.meter.spend(chance.work())?;
             shares[keys.of_state[members[0]]] += chance;
             continue;
@@ -184,7 +183,7 @@ pub(crate) fn long_run_bounds(
     )?;
     for (members, chance) in parts.bottom_components().zip(shares.split_off(keys.count)) {
         let Some(excursion) =
-            Excursion::new(problem, members, keys, || most_visited(problem, members))?
+            Excursion::new(problem, members, keys, &|| most_visited(problem, members))?
         else {
             shares[keys.of_state[members[0]]] += chance;
             continue;

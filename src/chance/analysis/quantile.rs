@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use super::bounds::chance_bounds;
-use super::horizon::chances_within;
+use super::horizon::{chances_within, lengths};
 use super::walk::{Convergence, Fixed, Long, Short, Walk};
 use crate::base::error::Error;
 use crate::base::index::Id;
@@ -24,7 +24,7 @@ pub(crate) fn quantile(problem: Problem<'_>, level: &Fraction) -> Result<Option<
     match compare_with_ever(problem, level)? {
         Ordering::Greater => return Ok(None),
         Ordering::Equal if parts.has_cycle(graph) => return Ok(None),
-        Ordering::Equal => return longest_play(problem).map(Some),
+        Ordering::Equal => return Ok(Some(*lengths(problem)?.end())),
         Ordering::Less => {}
     }
     let mut bits = level.denom().bits().min(128) + 64;
@@ -58,19 +58,6 @@ fn compare_with_ever(problem: Problem<'_>, level: &Fraction) -> Result<Ordering,
         return Ok(never.low().cmp(&missed));
     }
     Ok(chances(problem, START)?.unfinished.cmp(&missed))
-}
-
-/// The most steps of a play that ends, in a game without cycles.
-fn longest_play(problem: Problem<'_>) -> Result<usize, Error> {
-    let Problem { graph, parts, meter } = problem;
-    let mut memory = meter.memory();
-    let mut longest = memory.filled(graph.rows(), 0)?;
-    meter.spend(graph.edges().len() as u64)?;
-    for &state in parts.blocks().states().iter().rev() {
-        let onward = graph.targets(state).filter(|&target| parts.can_end(target));
-        longest[state] = onward.map(|target| longest[target] + 1).max().unwrap_or(0);
-    }
-    Ok(longest[START])
 }
 
 /// The first step count at which the level may have been reached.

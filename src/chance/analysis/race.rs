@@ -4,6 +4,7 @@
 //! Player `i` of `k` wins in round `t` if the earlier players have survived that round and the later
 //! ones the round before: with chance `f(t) · S(t)^i · S(t - 1)^(k - 1 - i)`.
 
+use super::horizon::lengths;
 use super::walk::{Convergence, Fixed, Long, Short, Walk};
 use crate::answer::{Interval, Precision, Shares};
 use crate::base::error::Error;
@@ -29,7 +30,8 @@ pub(crate) fn race_bounds(
         Precision::new(digits, 1, players.saturating_add(2).min(usize::MAX / 8), meter)?;
     let (can_end, may_never_end) = (parts.can_end(START), parts.may_never_end());
     // A later player wins only if an earlier one can take longer.
-    let later_can_win = can_end && (may_never_end || !has_one_length(problem)?);
+    let later_can_win =
+        can_end && (may_never_end || parts.has_cycle(graph) || lengths(problem)?.count() > 1);
     let possible = [can_end].into_iter().chain(std::iter::repeat_n(later_can_win, players - 1));
     let possible: Vec<bool> = possible.chain([may_never_end]).collect();
 
@@ -65,20 +67,6 @@ pub(crate) fn race_bounds(
     };
     let unfinished = outcomes.remove(players);
     Ok(Shares { outcomes, draw: Interval::exactly(Fraction::zero(), digits), unfinished })
-}
-
-/// Whether every play of a game that surely ends takes the same number of steps.
-fn has_one_length(problem: Problem<'_>) -> Result<bool, Error> {
-    let Problem { graph, parts, meter } = problem;
-    let mut memory = meter.memory();
-    let mut lengths = memory.filled(graph.rows(), 0u32)?;
-    meter.spend(graph.edges().len() as u64)?;
-    let mut states = parts.blocks().states().iter().rev().filter(|&&state| parts.is_reached(state));
-    Ok(!parts.has_cycle(graph)
-        && states.all(|&state| {
-            lengths[state] = 1 + lengths[graph.row(state)[0].target];
-            graph.targets(state).all(|target| lengths[target] + 1 == lengths[state])
-        }))
 }
 
 /// The chance of each player and then of nobody, within 1 in the precision's unit. `None` if

@@ -37,7 +37,7 @@ pub(crate) fn solve<G: Game + ?Sized>(
         meter,
         masses: Masses::new(meter),
         frontier: Frontier::new(meter),
-        outcomes: Outcomes::new(&game.outcomes(), &mut memory)?,
+        outcomes: Outcomes::new(game.outcomes(), &mut memory)?,
         ended: Shares::of_outcomes(Vec::new()),
         played: 0,
         memory,

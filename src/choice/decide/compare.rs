@@ -156,7 +156,7 @@ impl Comparison<'_> {
         let ends = |doubt: &Deviation| {
             self.objective.edges(doubt.option).map(|(to, _)| to).chain([doubt.state])
         };
-        self.chain.graph.reach(doubts.iter().flat_map(ends), memory, self.objective.meter)
+        self.chain.graph.reach(&mut doubts.iter().flat_map(ends), memory, self.objective.meter)
     }
 
     fn exactly(

@@ -77,10 +77,9 @@ pub(super) fn explore<S: State + Send + Sync, O: Clone + Ord + Debug>(
             own.states.shrink(explorer.memory)?;
         }
         next = levels.next().map(|(&level, _)| level);
-        explorer.memory.push(
-            &mut spans,
-            Span { level, numbers: first..first + played, has_inner_moves, layer_ends },
-        )?;
+        explorer
+            .memory
+            .push(&mut spans, Span { level, numbers: first..first + played, layer_ends })?;
     }
     let Explorer { mut positions, endings, .. } = explorer;
     for (call, (outcome, (position, place))) in endings.into_iter().enumerate() {

@@ -1,6 +1,7 @@
 //! Proved best play in games too large for an arena: a bound on the value of each position, in floats.
 
 mod batch;
+mod blocks;
 mod builder;
 mod exact;
 mod explore;
@@ -40,7 +41,7 @@ pub use values::TablebaseValues;
 use super::board::{Menu, changed_rules};
 use crate::answer::{Advice, Interval, Verdict};
 use crate::base::error::Error;
-use crate::base::limits::{Held, Limits, Meter, lock};
+use crate::base::limits::{Limits, Meter, lock};
 use crate::engine::graph::Chooser;
 use crate::game::{Game, Step, in_message, same_game};
 use crate::math::number::Fraction;
@@ -147,9 +148,8 @@ impl<G: Game> Tablebase<G> {
         &self.values
     }
 
-    /// Proves every value again from the rules, in one pass but for loops that were solved
-    /// exactly. So stored values are a certificate
-    /// that anyone can check.
+    /// Proves every value again from the rules, in one pass but for loops that were solved exactly.
+    /// So stored values are a certificate that anyone can check.
     ///
     /// # Errors
     ///
@@ -159,21 +159,16 @@ impl<G: Game> Tablebase<G> {
         G: Sync,
         G::State: Sync,
     {
-        let (meter, _memory) = self.meter()?;
-        verify::verify(
-            &Numbered { game: &self.game, positions: &self.positions },
-            &self.values,
-            &meter,
-        )
+        let rules = Numbered { game: &self.game, positions: &self.positions };
+        verify::verify(&rules, &self.values, &self.meter())
     }
 
-    fn meter(&self) -> Result<(Meter, Held), Error> {
-        let meter = Meter::new(&self.limits);
-        meter.hold(self.bytes).map(|memory| (meter, memory))
+    fn meter(&self) -> Meter {
+        Meter::beside(self.bytes, &self.limits)
     }
 
     fn assess(&self, state: &G::State) -> Result<(usize, [Worth; 2]), Error> {
-        let (meter, _memory) = self.meter()?;
+        let meter = self.meter();
         assess(&mut Reader::new(&self.game, &self.positions, &meter), &self.values, state, &meter)
     }
 
@@ -228,24 +223,14 @@ impl<G: Game> Tablebase<G> {
         let level = &self.positions.shape.span_of(position).numbers;
         let mut known = lock(&self.subarenas);
         if !known.contains_key(&(level.start, end)) {
-            let (meter, mut memory) = self.meter()?;
-            let bytes: u64 = known.values().map(|subarena| subarena.bytes).sum();
-            if bytes > meter.memory_left() / 4 {
+            let bytes = |known: &Subarenas<_>| known.values().map(|own| own.bytes).sum::<u64>();
+            if bytes(&known) > self.meter().memory_left() / 4 {
                 known.clear();
-            } else {
-                memory.add(bytes)?;
             }
-            let (reader, members) = (
-                &mut Reader::new(&self.game, &self.positions, &meter),
-                self.values.exact_in(level),
-            );
-            let subarena = Subarena::new(
-                reader,
-                level.start,
-                &members,
-                &|next| self.values.end(end, next),
-                &meter,
-            )?;
+            let meter = &Meter::beside(self.bytes + bytes(&known), &self.limits);
+            let reader = &mut Reader::new(&self.game, &self.positions, meter);
+            let (members, value) = (self.values.exact_in(level), |next| self.values.end(end, next));
+            let subarena = Subarena::new(reader, level.start, &members, &value, meter)?;
             known.insert((level.start, end), subarena);
         }
         Ok(known[&(level.start, end)].choice(state))

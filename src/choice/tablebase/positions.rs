@@ -59,10 +59,16 @@ pub(super) struct Shape {
 pub(super) struct Span {
     pub(super) level: u64,
     pub(super) numbers: Range<usize>,
-    /// Whether some lead to others of them.
-    pub(super) has_inner_moves: bool,
-    /// If so, where each layer of the breadth-first search ends, counted from the first position.
+    /// If some lead to others of them: where each layer of the breadth-first search ends, counted
+    /// from the first position.
     pub(super) layer_ends: Vec<usize>,
+}
+
+impl Span {
+    #[inline]
+    pub(super) fn has_inner_moves(&self) -> bool {
+        !self.layer_ends.is_empty()
+    }
 }
 
 impl Shape {

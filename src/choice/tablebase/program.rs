@@ -138,15 +138,11 @@ impl Program {
     /// Fills the slots after the results, of which the illegal ones are NaN. All are multiplied by
     /// their lane's sign. The output is not, and is NaN where some choice has no legal option.
     pub(super) fn run(&self, slots: &mut [Lanes], signs: &Lanes) -> Lanes {
-        with_vectors(
-            #[inline(always)]
-            || self.run_plainly(slots, signs),
-        )
+        with_vectors!(|_vectors| self.run_plainly(slots, signs))
     }
 
     /// It never fuses a product with a sum, so every processor gives the same bits.
     #[inline(always)]
-    #[allow(clippy::inline_always, reason = "it must take on its caller's vector instructions")]
     pub(super) fn run_plainly(&self, slots: &mut [Lanes], signs: &Lanes) -> Lanes {
         for result in &mut slots[..self.results] {
             *result = zip(result, signs, |value, sign| value * sign);
@@ -194,7 +190,6 @@ impl Program {
 }
 
 #[inline(always)]
-#[allow(clippy::inline_always, reason = "it must take on its caller's vector instructions")]
 fn zip(a: &Lanes, b: &Lanes, join: impl Fn(f64, f64) -> f64) -> Lanes {
     let mut joined = *a;
     for (own, other) in joined.iter_mut().zip(b) {

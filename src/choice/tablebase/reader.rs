@@ -170,12 +170,13 @@ impl<'a, S: State, O: Clone + Ord + Debug> Reader<'a, S, O> {
     /// Puts these positions of one level, [`LANES`] at most, in numbers.
     pub(super) fn read(
         &mut self,
-        &Span { level, has_inner_moves, .. }: &Span,
+        span: &Span,
         states: &[S],
         batch: &mut Batch,
         meter: &Meter,
     ) -> Result<(), Error> {
         debug_assert!(states.len() <= LANES);
+        let (level, has_inner_moves) = (span.level, span.has_inner_moves());
         batch.ends.clear();
         self.play(level, states, meter, |_, moves| batch.ends.push(moves.list.len()))?;
         for (sign, position) in batch.signs.iter_mut().zip(states) {
@@ -236,7 +237,7 @@ impl<'a, S: State, O: Clone + Ord + Debug> Reader<'a, S, O> {
         let is_complete = !positions.shape.spans.is_empty();
         let is_known = |from: u64, next: &S| {
             let span = positions.number(*game, next).map(|next| positions.shape.span_of(next));
-            span.is_some_and(|span| span.has_inner_moves || span.level != from)
+            span.is_some_and(|span| span.has_inner_moves() || span.level != from)
         };
         let check = |position: &S| {
             let (starts, is_beyond) = (&mut std::iter::once(position.clone()), |state: &S| {

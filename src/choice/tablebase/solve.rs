@@ -28,9 +28,9 @@ pub(super) fn solve(
     let stage = &meter.enter_alone(Stage::Solving, Some(shape.count() as u64))?;
     let mut values = TablebaseValues::new(question, shape.count(), memory)?;
     let (mut widest, mut looping) =
-        (0.0, shape.spans.iter().filter(|span| span.has_inner_moves).count() as u32);
+        (0.0, shape.spans.iter().filter(|span| span.has_inner_moves()).count() as u32);
     for span in shape.spans.iter().rev() {
-        if span.has_inner_moves {
+        if span.has_inner_moves() {
             let budget = (width * SHARE_OF_LOOPS - widest).max(0.0) / f64::from(looping);
             widest = solve_level(rules, span, &mut values, [widest, budget], stage, meter)?;
             looping -= 1;

@@ -1,25 +1,17 @@
 //! One Gauss–Seidel sweep, which gives the same bits on any number of threads.
-//!
-//! A layer is cut into blocks. In a large layer, a block may start while the few before it are still at
-//! work. So it reads those, and the few after it, from a snapshot of their old values.
 
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 
+use super::blocks::{Blocks, Queue};
 use super::jobs::pieces;
 use super::layers::Layer;
 use super::rounding::larger;
 use super::system::{Constants, Scratch, System};
 use super::values::End;
 use crate::base::error::Error;
-use crate::base::limits::{Cutoffs, Held, Meter, bytes_of, lock, together};
+use crate::base::limits::{Held, Meter, bytes_of, lock, together};
 use crate::engine::passes::bellman::{Shared, Values};
-
-/// Each block that may run beside another slows convergence, so only a huge layer has more than one.
-const MEMBERS_PER_LAG: usize = 1 << 24;
-const LONGEST_LAG: usize = 7;
 
 /// The work between two turns of the progress callback.
 const WORK_PER_STRETCH: u64 = 1 << 26;
@@ -52,43 +44,6 @@ impl Swept {
         self.fall = self.fall.max(other.fall);
         self.largest = self.largest.max(other.largest);
         self.fault = self.fault.into_iter().chain(other.fault).min();
-    }
-}
-
-/// How a layer is cut.
-struct Blocks {
-    members: Range<usize>,
-    size: usize,
-    /// A block waits for all but so many of those before it.
-    lag: usize,
-}
-
-impl Blocks {
-    fn new(members: Range<usize>, meter: &Meter) -> Self {
-        let Cutoffs { positions_per_block: size, blocks_to_share, .. } = meter.limits().cutoffs;
-        let lag = (members.len() / MEMBERS_PER_LAG + 1).min(LONGEST_LAG);
-        Self { lag: if members.len() < blocks_to_share * size { 0 } else { lag }, members, size }
-    }
-
-    /// The members of these blocks, as far as there are any.
-    fn members(&self, blocks: Range<usize>) -> Range<usize> {
-        let first = |block: usize| self.members.end.min(self.members.start + block * self.size);
-        first(blocks.start)..first(blocks.end)
-    }
-
-    fn count(&self) -> usize {
-        self.members.len().div_ceil(self.size)
-    }
-
-    /// Each block takes the snapshot of the one so far ahead, before any that reads it can start. Threads
-    /// that take turns so fetch their own values.
-    fn lead(&self) -> usize {
-        2 * (self.lag + 1)
-    }
-
-    /// The snapshots lie in a ring, in which none is overwritten before its readers are done.
-    fn ring(&self) -> usize {
-        (2 * self.lead() * self.size).next_power_of_two()
     }
 }
 
@@ -166,38 +121,20 @@ impl<'a> Sweeper<'a> {
     ) -> Result<Swept, Error> {
         let (blocks, all) = (&Blocks::new(layer, meter), Mutex::new(Swept::default()));
         let work = self.system.work;
+        let length = (WORK_PER_STRETCH / (work * blocks.size as u64)).max(1) as usize;
         self.take_snapshots(blocks, 0..blocks.lead(), pass.end);
-        for stretch in pieces(
-            0..blocks.count(),
-            (WORK_PER_STRETCH / (work * blocks.size as u64)).max(1) as usize,
-        ) {
+        for stretch in pieces(0..blocks.count(), length) {
             meter.spend(work * blocks.members(stretch.clone()).len() as u64)?;
-            let (mut is_done, next) = (Vec::new(), AtomicUsize::new(0));
-            is_done.resize_with(stretch.len(), AtomicBool::default);
+            let queue = Queue::new(stretch, blocks.lag);
             together(meter.threads(blocks.lag + 1), &|| {
                 let Some(mut scratch) = lock(&self.scratch).pop() else { return };
-                let (mut swept, mut waited) = (Swept::default(), 0);
-                while let Some(number) =
-                    Some(next.fetch_add(1, Relaxed)).filter(|&number| number < is_done.len())
-                {
-                    let (block, needed) =
-                        (stretch.start + number, number.saturating_sub(blocks.lag));
-                    is_done[std::mem::replace(&mut waited, needed)..needed]
-                        .iter()
-                        .for_each(wait_for);
-                    self.sweep_block(
-                        blocks.members(block..block + 1),
-                        pass,
-                        &mut scratch,
-                        &mut swept,
-                    );
-                    self.take_snapshots(
-                        blocks,
-                        block + blocks.lead()..block + blocks.lead() + 1,
-                        pass.end,
-                    );
-                    is_done[number].store(true, Release);
-                }
+                let mut swept = Swept::default();
+                queue.work_through(|block| {
+                    let (members, ahead) =
+                        (blocks.members(block..block + 1), block + blocks.lead());
+                    self.sweep_block(members, pass, &mut scratch, &mut swept);
+                    self.take_snapshots(blocks, ahead..ahead + 1, pass.end);
+                });
                 lock(&self.scratch).push(scratch);
                 lock(&all).join(swept);
             });
@@ -301,17 +238,4 @@ fn most(items: &[f64], of: impl Fn(f64) -> f64) -> f64 {
         }
     }
     rest.iter().map(|&item| of(item)).chain(lanes).fold(0.0, larger)
-}
-
-/// A wait is short unless the machine is busy. Then a thread that yields loses its whole time slice,
-/// where one that sleeps is woken promptly.
-fn wait_for(is_done: &AtomicBool) {
-    const SPINS: usize = 4000;
-    let mut spins = 0..SPINS;
-    while !is_done.load(Acquire) {
-        match spins.next() {
-            Some(_) => std::hint::spin_loop(),
-            None => std::thread::sleep(std::time::Duration::from_micros(20)),
-        }
-    }
 }

@@ -59,7 +59,7 @@ pub(crate) fn explore<G: Game + ?Sized>(
         states_memory: meter.memory(),
         played: 0,
         found: Found {
-            outcomes: Outcomes::new(&game.outcomes(), &mut memory)?,
+            outcomes: Outcomes::new(game.outcomes(), &mut memory)?,
             branches: Vec::new(),
             memory,
         },

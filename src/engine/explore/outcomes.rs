@@ -15,21 +15,36 @@ pub(crate) const fn outcome_bytes<O>() -> u64 {
 
 pub(crate) struct Outcomes<O>(BTreeMap<O, usize>);
 
+impl<O> Default for Outcomes<O> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
 impl<O: Clone + Ord> Outcomes<O> {
-    pub(crate) fn new(listed: &[O], memory: &mut Held) -> Result<Self, Error> {
-        let mut outcomes = Self(BTreeMap::new());
-        listed.iter().try_for_each(|outcome| outcomes.number(outcome, memory).map(drop))?;
+    pub(crate) fn new(listed: Vec<O>, memory: &mut Held) -> Result<Self, Error> {
+        let mut outcomes = Self::default();
+        listed.into_iter().try_for_each(|outcome| outcomes.add(outcome, memory).map(drop))?;
         Ok(outcomes)
     }
 
-    /// The outcome's number, in the order of discovery.
+    /// As [`add`](Self::add), which copies only a new one.
     pub(crate) fn number(&mut self, outcome: &O, memory: &mut Held) -> Result<OutcomeId, Error> {
-        if let Some(&number) = self.0.get(outcome) {
-            return Ok(OutcomeId::new(number));
+        match self.0.get(outcome) {
+            Some(&number) => Ok(OutcomeId::new(number)),
+            None => self.add(outcome.clone(), memory),
         }
-        memory.add(outcome_bytes::<O>())?;
-        let number = self.0.len();
-        self.0.insert(outcome.clone(), number);
+    }
+}
+
+impl<O: Ord> Outcomes<O> {
+    /// The outcome's number, in the order of discovery.
+    pub(crate) fn add(&mut self, outcome: O, memory: &mut Held) -> Result<OutcomeId, Error> {
+        let next = self.0.len();
+        let number = *self.0.entry(outcome).or_insert(next);
+        if number == next {
+            memory.add(outcome_bytes::<O>())?;
+        }
         Ok(OutcomeId::new(number))
     }
 

@@ -94,10 +94,7 @@ fn fault(law: &[Polynomial], meter: &Meter) -> Result<Option<String>, Error> {
         if let [constant] = chance.coefficients()
             && constant.is_negative()
         {
-            return Ok(Some(format!(
-                "a chance is negative: {}",
-                text::excerpt(&chance.to_string())
-            )));
+            return Ok(Some(format!("a chance is negative: {}", text::shortened(&chance))));
         }
         for (sum, more) in sum.iter_mut().zip(chance.coefficients()) {
             meter.spend(sum.work().max(more.work()) / 4)?;

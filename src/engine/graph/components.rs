@@ -39,7 +39,6 @@ impl Groups {
     }
 
     #[inline(always)]
-    #[allow(clippy::inline_always, reason = "it runs for every state, and mostly pushes one id")]
     pub(crate) fn push(&mut self, group: &[StateId], memory: &mut Held) -> Result<(), Error> {
         if self.ends.is_empty() {
             if let [only] = *group {

@@ -168,7 +168,7 @@ impl Graph {
     /// For each state, whether play can get to it from one of these.
     pub(crate) fn reach(
         &self,
-        starts: impl IntoIterator<Item = StateId>,
+        starts: &mut dyn Iterator<Item = StateId>,
         memory: &mut Held,
         meter: &Meter,
     ) -> Result<Vec<bool>, Error> {

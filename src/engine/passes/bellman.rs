@@ -101,13 +101,12 @@ impl Equations {
 
     /// Gives back the spare room.
     pub(crate) fn shrink(&mut self) -> Result<(), Error> {
-        fn shrunk<T>(list: &mut Vec<T>) -> usize {
-            list.shrink_to_fit();
-            size_of_val(&list[..])
-        }
-        let options = shrunk(&mut self.taken) + shrunk(&mut self.others) + shrunk(&mut self.owners);
-        let sums = shrunk(&mut self.ends) + shrunk(&mut self.sums) + shrunk(&mut self.terms);
-        self.memory.resize((options + sums) as u64)
+        self.memory.shrink(&mut self.taken)?;
+        self.memory.shrink(&mut self.others)?;
+        self.memory.shrink(&mut self.owners)?;
+        self.memory.shrink(&mut self.ends)?;
+        self.memory.shrink(&mut self.sums)?;
+        self.memory.shrink(&mut self.terms)
     }
 
     /// Makes these unknowns read each value, or constant that has no place yet, from a new place.

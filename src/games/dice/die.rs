@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::answer::Counts;
 use crate::base::error::Error;
+use crate::base::index::add_up_repeats;
 use crate::base::limits::Meter;
 use crate::base::sort;
 use crate::math::number::counting::bits_of_power;
@@ -88,7 +89,7 @@ impl Die {
         meter: &Meter,
     ) -> Result<Counts<i128>, Error> {
         let Some(&(_, kind)) = self.explosion.as_ref() else {
-            return roll.map(|&face| value(face), meter);
+            return roll.map(&|&face| value(face), meter);
         };
         let is_once = kind == Explosion::Once && depth.extra_rolls > 0;
         let extra_rolls = if is_once { 1 } else { u64::from(depth.extra_rolls) };
@@ -97,7 +98,7 @@ impl Die {
             let entries = roll.entries.iter().filter(|(face, _)| has(self.explodes(*face)));
             let less = i128::from(kind == Explosion::Penetrating && number > 0);
             Counts::new(entries.cloned().collect(), roll.total.clone(), meter)?
-                .map(|face| value(face - less), meter)
+                .map(&|face| value(face - less), meter)
         };
         let mut later = part(extra_rolls, &|explodes| !explodes || is_once || !depth.leaves_out)?;
         if !roll.entries.iter().any(|&(face, _)| self.explodes(face)) {
@@ -114,8 +115,7 @@ impl Die {
                 all.entries.push((value, times(ways, &later.total, meter)?));
             }
             sort::by_key(&mut all.entries, |&(value, _)| value);
-            all.entries
-                .dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += &next.1).is_some());
+            add_up_repeats(&mut all.entries);
             later = Counts::new(all.entries, all.total, meter)?;
         }
         Ok(later)

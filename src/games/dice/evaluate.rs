@@ -85,7 +85,7 @@ impl Evaluator<'_> {
             }
             Form::Function(Function::Negated, inner) => Ok(self.whole(inner)?.negated()),
             Form::Function(Function::Abs, inner) => {
-                self.whole(inner)?.map(|total| total.abs(), meter)
+                self.whole(inner)?.map(&|total| total.abs(), meter)
             }
             Form::Function(rounding, inner) => {
                 let rounded = |value: &Fraction| {
@@ -97,7 +97,7 @@ impl Evaluator<'_> {
                     };
                     i128::try_from(whole).unwrap_or(i128::MAX).max(-i128::MAX)
                 };
-                self.rational(inner)?.map(rounded, meter)
+                self.rational(inner)?.map(&rounded, meter)
             }
         }
     }
@@ -116,22 +116,22 @@ impl Evaluator<'_> {
             (Form::Sum(terms), false) => fold(terms, |a, b| a + b),
             (Form::Product(factors), false) => fold(factors, |a, b| a * b),
             (Form::Function(Function::Negated, inner), false) => {
-                self.rational(inner)?.map(|value| -value, meter)
+                self.rational(inner)?.map(&|value| -value, meter)
             }
             (Form::Function(_, divisor), false) => {
                 let divisor = self.rational(divisor)?;
                 if divisor.entries.iter().any(|(value, _)| value.is_zero()) {
                     return Err(mistake(self.typed, expression.at, "this divisor can be 0"));
                 }
-                divisor.map(|value| value.inv(), meter)
+                divisor.map(&|value| value.inv(), meter)
             }
-            _ => self.whole(expression)?.map(|&total| total.into(), meter),
+            _ => self.whole(expression)?.map(&|&total| total.into(), meter),
         }
     }
 
     fn group(&self, rolls: Vec<Totals>, selection: &Selection) -> Result<Totals, Error> {
         let (meter, count) = (self.meter, rolls.len() as u32);
-        let scored = |roll: &Totals| roll.map(|&total| selection.score(total), meter);
+        let scored = |roll: &Totals| roll.map(&|&total| selection.score(total), meter);
         let kept = selection.kept(count);
         if kept.len() == rolls.len() {
             return Counts::sum(rolls.iter().map(scored).collect::<Result<_, _>>()?, meter);
@@ -146,7 +146,7 @@ impl Evaluator<'_> {
         {
             return rolls
                 .try_fold(first, |best, roll| best.higher(&roll, meter))?
-                .map(score, meter);
+                .map(&score, meter);
         }
         let with = |highest: &Vec<i128>, &total: &i128| {
             let (higher, lower) = highest.split_at(highest.partition_point(|&other| other > total));
@@ -155,7 +155,7 @@ impl Evaluator<'_> {
         let highest = rolls.try_fold(Counts::sure(Vec::new(), meter)?, |all, roll| {
             all.combine(&roll, with, meter)
         })?;
-        highest.map(|highest| highest[kept.start as usize..].iter().map(score).sum(), meter)
+        highest.map(&|highest| highest[kept.start as usize..].iter().map(score).sum(), meter)
     }
 
     fn dice(&self, dice: &Dice) -> Result<Totals, Error> {
@@ -193,13 +193,13 @@ impl Evaluator<'_> {
             let each = match explosion {
                 None if score.is_none() && dice.clamp.is_none() => roll,
                 Some(Explosion::Compounding) => {
-                    exploded(&|face| face)?.map(|&sum| value(sum), meter)?
+                    exploded(&|face| face)?.map(&|&sum| value(sum), meter)?
                 }
                 _ => exploded(&value)?,
             };
             return self.for_each(&counts, &mut |count| each.sum_of(count, meter));
         } else if matches!(explosion, None | Some(Explosion::Compounding)) {
-            let each = exploded(&|face| face)?.map(|&sum| clamp(sum), meter)?;
+            let each = exploded(&|face| face)?.map(&|&sum| clamp(sum), meter)?;
             return self.for_each(&counts, &mut |count| {
                 keep::ranks(&each, count, selection.kept(count), score, meter)
             });
@@ -217,7 +217,7 @@ impl Evaluator<'_> {
             return Err(mistake(self.typed, dice.rules_at, reason));
         }
         let [upper, lower] = [upper, lower]
-            .map(|part| Counts::of_all(part.to_vec(), meter)?.map(|&face| clamp(face), meter));
+            .map(|part| Counts::of_all(part.to_vec(), meter)?.map(&|&face| clamp(face), meter));
         let (upper, lower) = (upper?, lower?);
         self.for_each(&counts, &mut |count| {
             // Each die ends in one face that does not explode at most, so one sum holds both numbers.

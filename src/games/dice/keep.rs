@@ -34,7 +34,7 @@ pub(super) fn ranks(
 ) -> Result<Counts<i128>, Error> {
     if kept.len() == count as usize {
         return die
-            .map(|&face| score.map_or(face, |score| score(face)), meter)?
+            .map(&|&face| score.map_or(face, |score| score(face)), meter)?
             .sum_of(count, meter);
     }
     if kept.is_empty() && die.entries.iter().map(|(_, ways)| ways).sum::<Int>() == die.total {
@@ -42,7 +42,7 @@ pub(super) fn ranks(
     }
     if count - kept.start < kept.end {
         // From the other end, fewer dice need be told apart.
-        let (die, kept) = (die.map(|face| -face, meter)?, count - kept.end..count - kept.start);
+        let (die, kept) = (die.map(&|face| -face, meter)?, count - kept.end..count - kept.start);
         return Ok(match score {
             Some(score) => ranks(&die, count, kept, Some(&|face| score(-face)), meter)?,
             None => ranks(&die, count, kept, None, meter)?.negated(),
@@ -65,7 +65,7 @@ pub(super) fn ranks(
         let counted = (seen + showing).saturating_sub(kept.start.max(seen));
         (seen + showing, sum + score.map_or(face, |score| score(face)) * i128::from(counted))
     };
-    die.pool(count, kept.end, (0, 0), fold, meter)?.map(|&(_, sum)| sum, meter)
+    die.pool(count, kept.end, (0, 0), fold, meter)?.map(&|&(_, sum)| sum, meter)
 }
 
 /// The highest dice of a pool, of which at least one is kept and one dropped.

@@ -34,8 +34,8 @@ pub(super) struct SparseModel {
     pub(super) rewards: Vec<Reward>,
     /// `None` if a label marks it.
     pub(super) start: Option<usize>,
-    /// The states that can only be endings, each with a line and what is there.
-    pub(super) dead_ends: BTreeMap<usize, (usize, &'static str)>,
+    /// The states that can only be endings, in rising order, each with a line and what is there.
+    pub(super) dead_ends: Vec<(usize, usize, &'static str)>,
     pub(super) mended_lines: Vec<usize>,
 }
 

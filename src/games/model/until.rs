@@ -33,8 +33,8 @@ impl Until {
     }
 
     #[cold]
-    fn dead_end(&self, state: usize) -> Step<usize, usize> {
-        let (line, what) = self.model.dead_ends[&state];
+    fn dead_end(&self, place: usize) -> Step<usize, usize> {
+        let (_, line, what) = self.model.dead_ends[place];
         Step::fail(format!(
             "line {line} gives this state {what}, so play must end here; give `until` one of its labels"
         ))
@@ -61,12 +61,13 @@ impl Game for Until {
 
     #[inline]
     fn step(&self, &state: &usize) -> Step<usize, usize> {
-        match (self.endings.get(state), &self.model.choices[self.model.options(state)]) {
-            (None, _) => Step::fail("the model has no such state"),
-            (Some(&Some(outcome)), _) => Step::end(outcome as usize),
-            _ if self.model.dead_ends.contains_key(&state) => self.dead_end(state),
-            (_, [only]) => self.chances(only),
-            (_, choices) => {
+        let dead_end = self.model.dead_ends.binary_search_by_key(&state, |dead_end| dead_end.0);
+        match (self.endings.get(state), dead_end, &self.model.choices[self.model.options(state)]) {
+            (None, ..) => Step::fail("the model has no such state"),
+            (Some(&Some(outcome)), ..) => Step::end(outcome as usize),
+            (_, Ok(place), _) => self.dead_end(place),
+            (.., [only]) => self.chances(only),
+            (.., choices) => {
                 let option = |choice: &Choice| match &choice.name {
                     Some(name) => self.chances(choice).named(String::from(&**name)),
                     None => self.chances(choice),

@@ -2,7 +2,7 @@
 
 use super::rules::{Position, Rules};
 use crate::base::error::Error;
-use crate::game::{Game, Step};
+use crate::game::{Game, Step, same_game};
 use crate::math::polynomial::Polynomial;
 
 /// The race in which the first of two symbols comes with chance p.
@@ -23,12 +23,7 @@ impl<'a> AnyBias<'a> {
 }
 
 impl Game for AnyBias<'_> {
-    type State = Position;
-    type Outcome = usize;
-
-    fn start(&self) -> Position {
-        self.rules.start()
-    }
+    same_game!(Rules, |this| this.rules);
 
     fn step(&self, from: &Position) -> Step<Position, usize> {
         let Self { rules, chances } = self;
@@ -39,17 +34,5 @@ impl Game for AnyBias<'_> {
             rules.automaton.source.symbols().map(|next| rules.automaton.next(from.node, next));
         let positions = nodes.map(|node| rules.moved(from, node, from.stream.clone()));
         Step::symbolic(chances.iter().cloned().zip(positions))
-    }
-
-    fn outcomes(&self) -> Vec<usize> {
-        self.rules.outcomes()
-    }
-
-    fn describe(&self, position: &Position) -> String {
-        self.rules.describe(position)
-    }
-
-    fn label(&self, player: &usize) -> String {
-        self.rules.label(player)
     }
 }

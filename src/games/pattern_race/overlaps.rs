@@ -15,7 +15,7 @@ use super::trie::{NodeId, ROOT};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, bytes_of};
 use crate::math::linear::solve_dense;
-use crate::math::number::{Fraction, fold_balanced, product, reduce};
+use crate::math::number::{Fraction, fold_balanced, product, reduce, times};
 use crate::math::number::{Int, cost};
 
 /// Symbols to take one at a time, before joining stretches in a balanced tree.
@@ -68,7 +68,7 @@ pub(super) fn chances(
                 Stakes::of(&automaton.patterns[contenders[row].0], &lengths[row], weights, meter)?;
             meter.spend(cost::quotient(scales[row].words(), stakes.weight.words()))?;
             let entry = stakes.held * (&scales[row] / stakes.weight);
-            memory.add(2 * cost::bytes(entry.words()))?;
+            memory.add(2 * entry.bytes())?;
             Ok(entry)
         };
         (0..size).map(entry).collect::<Result<Vec<Int>, Error>>()
@@ -216,8 +216,7 @@ impl Stakes {
     }
 
     fn then(self, later: &Self, meter: &Meter) -> Result<Self, Error> {
-        let times =
-            |a: &Int, b: &Int| meter.spend(cost::product(a.words(), b.words())).map(|()| a * b);
+        let times = |a, b| times(a, b, meter);
         Ok(Self {
             held: times(&self.held, &later.weight)? + times(&self.growth, &later.held)?,
             held_by_length: times(&self.held_by_length, &later.weight)?

@@ -83,7 +83,7 @@ impl Relay {
     ) -> Result<Self, Error> {
         let sides = [self.side(&winner)?, self.side(&loser)?];
         let [a, b] = sides.map(|side| self.in_message(side));
-        let shown = |chance: &Fraction| text::excerpt(&chance.to_string());
+        let shown = |chance: &Fraction| text::shortened(&chance);
         let fault = if !chance.is_chance() {
             "a chance must lie from 0 to 1".into()
         } else if sides[0].team() == sides[1].team() {
@@ -111,7 +111,7 @@ impl Relay {
     /// If the chance is negative, or 1 or more; or if the results so far do not fit the new rule.
     pub fn with_draws(mut self, chance: Fraction, rule: DrawRule) -> Result<Self, Error> {
         if !chance.is_chance() || chance == Fraction::one() {
-            let chance = text::excerpt(&chance.to_string());
+            let chance = text::shortened(&chance);
             return Err(Error::relay(format!(
                 "the chance of a draw must be at least 0 and less than 1, not {chance}"
             )));

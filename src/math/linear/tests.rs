@@ -25,7 +25,7 @@ fn check_dense(planted: &[(i32, Vec<i128>)], shift: usize) {
     let matrix: Vec<Vec<Int>> = (0..size)
         .map(|i| (0..size).map(|j| entry(i, j) * 1000 * sides[i].sign()).collect())
         .collect();
-    let side: Vec<Int> = sides.into_iter().collect();
+    let side: Vec<Int> = sides.iter().map(Int::abs).collect();
     let groups: Vec<Vec<u32>> = (0..size as u32).map(|i| vec![i]).collect();
     for solve in [dense::by_elimination, dense::by_lifting] {
         let solution =

@@ -4,8 +4,8 @@
 use super::whole::Whole;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
-use crate::math::number::cost;
 use crate::math::number::metered_gcd;
+use crate::math::number::{Int, cost};
 
 /// Room for a factor that the two values share by accident.
 const SPARE_BITS: usize = 32;
@@ -65,7 +65,8 @@ fn is_coprime_modulo_a_prime(pair: &[Whole; 2], meter: &Meter) -> Result<bool, E
         return Ok(false);
     }
     while let Some(&lead) = b.last() {
-        let inverse = invert(lead);
+        let inverse =
+            Int::from(lead).inverse_modulo(PRIME.into()).map_or(0, |it| it.residue(PRIME));
         while let Some(shift) = a.len().checked_sub(b.len()) {
             meter.spend(100 + 2 * b.len() as u64)?;
             let by = PRIME - a[a.len() - 1] * inverse % PRIME;
@@ -75,12 +76,4 @@ fn is_coprime_modulo_a_prime(pair: &[Whole; 2], meter: &Meter) -> Result<bool, E
         std::mem::swap(&mut a, &mut b);
     }
     Ok(a.len() == 1)
-}
-
-/// By Fermat's little theorem.
-fn invert(residue: u64) -> u64 {
-    (0..31).rev().fold(1, |power, bit| {
-        let square = power * power % PRIME;
-        if (PRIME - 2) >> bit & 1 == 1 { square * residue % PRIME } else { square }
-    })
 }

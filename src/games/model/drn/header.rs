@@ -1,6 +1,6 @@
 //! The entries of a DRN file up to `@model`.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::lines::{Lines, whole_number, without_comment};
 use crate::base::text;
@@ -25,7 +25,7 @@ pub(super) struct Claim {
 }
 
 pub(super) fn read<'t>(lines: &mut Lines<'t>) -> Result<Header<'t>, String> {
-    let (mut header, mut seen) = (Header::default(), HashSet::default());
+    let (mut header, mut seen) = (Header::default(), Vec::new());
     loop {
         let line = without_comment(lines.next().ok_or("the file ends before @model")?);
         let (key, value) = line.split_once(':').unwrap_or((line, ""));
@@ -58,7 +58,10 @@ pub(super) fn read<'t>(lines: &mut Lines<'t>) -> Result<Header<'t>, String> {
             ("@nr_states", "") => header.states = claim(lines)?,
             ("@nr_choices", "") => header.choices = Some(claim(lines)?),
             ("@model", "") => {
-                return match ["@type", "@nr_states"].into_iter().find(|key| !seen.contains(*key)) {
+                return match ["@type", "@nr_states"]
+                    .into_iter()
+                    .find(|key| !seen.iter().any(|own| own == key))
+                {
                     Some(key) => Err(format!("{key} must come before @model")),
                     None => Ok(header),
                 };
@@ -71,7 +74,7 @@ pub(super) fn read<'t>(lines: &mut Lines<'t>) -> Result<Header<'t>, String> {
                 ));
             }
         }
-        seen.insert(key);
+        seen.push(key);
     }
 }
 

@@ -223,7 +223,10 @@ impl<'t> Body<'t> {
     }
 
     fn mark_dead_end(&mut self, line: usize, what: &'static str) {
-        self.model.dead_ends.entry(self.model.states() - 1).or_insert((line, what));
+        let (state, marked) = (self.model.states() - 1, &mut self.model.dead_ends);
+        if marked.last().is_none_or(|last| last.0 != state) {
+            marked.push((state, line, what));
+        }
     }
 
     fn close_action(&mut self) -> Result<(), Error> {

@@ -46,12 +46,13 @@ pub(super) fn doubtful_place(rows: &[&str], columns: &[&str]) -> Option<usize> {
 /// The names, less the words that all of them have.
 fn stems(names: &[&str]) -> Vec<String> {
     let names: Vec<Vec<String>> = names.iter().map(|name| words(name)).collect();
-    let mut shared: HashSet<&String> = names[0].iter().collect();
+    let mut shared: HashSet<&str> = names[0].iter().map(String::as_str).collect();
     for name in &names {
-        shared = name.iter().filter(|word| shared.contains(word)).collect();
+        shared = name.iter().map(String::as_str).filter(|word| shared.contains(word)).collect();
     }
-    let stem =
-        |name: &Vec<String>| name.iter().filter(|it| !shared.contains(it)).cloned().collect();
+    let stem = |name: &Vec<String>| {
+        name.iter().filter(|it| !shared.contains(it.as_str())).cloned().collect()
+    };
     names.iter().map(stem).collect()
 }
 

@@ -40,7 +40,7 @@ pub(super) fn labels(square: &Square<'_>, separator: u8) -> Result<Vec<Vec<Strin
 }
 
 fn are_own_names(index: &[&str], columns: &[&str]) -> bool {
-    let distinct: HashSet<_> = columns.iter().filter(|name| !name.is_empty()).collect();
+    let distinct: HashSet<&str> = columns.iter().copied().filter(|name| !name.is_empty()).collect();
     distinct.len() == columns.len()
         && matched(index, columns).is_none()
         && !(1..).zip(columns).all(|(number, name)| *name == format!("V{number}"))

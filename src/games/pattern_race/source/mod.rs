@@ -73,7 +73,7 @@ impl Source {
     )]
     pub fn biased_coin(heads: Fraction) -> Result<Self, Error> {
         if !heads.is_chance() {
-            let heads = text::excerpt(&heads.to_string());
+            let heads = text::shortened(&heads);
             return Err(Error::symbols(format!(
                 "the chance of heads must lie from 0 to 1, not {heads}"
             )));

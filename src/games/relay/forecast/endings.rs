@@ -5,6 +5,7 @@ use std::mem::take;
 use super::bracket::{Bracket, START};
 use crate::answer::{Odds, Shares};
 use crate::base::error::Error;
+use crate::base::index::add_up_repeats;
 use crate::base::limits::{Meter, Stage, bytes_of};
 use crate::base::sort;
 use crate::games::relay::history::Verdict;
@@ -85,7 +86,7 @@ pub(super) fn odds(
         let kept = ended.iter().map(|(summary, chance)| (keep(summary), chance.clone()));
         let (summaries, chances): (Vec<_>, Vec<_>) = merged(kept.collect()).into_iter().unzip();
         let chances = reduce_all(chances, &bracket.denominator, meter)?;
-        Ok::<_, Error>((summaries.into_iter(), Shares::of_outcomes(chances)))
+        Ok::<_, Error>((summaries.into_iter(), chances))
     };
     let (orders, by_order) = marginal(|summary| Summary { games: 0, ..summary.clone() })?;
     let orders: Vec<_> = orders.map(|summary| summary.order).collect();
@@ -94,19 +95,13 @@ pub(super) fn odds(
     };
     let order_labels = orders.iter().map(in_words).collect();
     let (games, by_games) = marginal(|summary| Summary { order: Vec::new(), ..*summary })?;
-    let games: Vec<_> = games.map(|summary| summary.games).collect();
-    let game_labels = games.iter().map(usize::to_string).collect();
-    Ok((Odds::new(orders, order_labels, by_order), Odds::new(games, game_labels, by_games)))
+    let games = Odds::listing(games.map(|summary| summary.games).collect(), by_games);
+    Ok((Odds::new(orders, order_labels, Shares::of_outcomes(by_order)), games))
 }
 
 /// In order, with each summary once.
 fn merged(mut chances: Chances) -> Chances {
     sort::by(&mut chances, |a, b| a.0.cmp(&b.0));
-    chances.dedup_by(|repeat, kept| {
-        if repeat.0 == kept.0 {
-            kept.1 += &repeat.1;
-        }
-        repeat.0 == kept.0
-    });
+    add_up_repeats(&mut chances);
     chances
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::bracket::{Bracket, START, divided};
 use super::flow::{Arrival, Flow};
-use crate::answer::{Odds, Shares};
+use crate::answer::Odds;
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter, Stage, bytes_of};
 use crate::games::relay::history::Verdict;
@@ -204,7 +204,6 @@ impl AtLeast {
         let exactly = from.zip(above).map(|(from, above)| from - above).enumerate();
         let (counts, chances): (Vec<usize>, Vec<Int>) =
             exactly.filter(|(_, chance)| !chance.is_zero()).unzip();
-        let labels = counts.iter().map(usize::to_string).collect();
-        Ok(Odds::new(counts, labels, Shares::of_outcomes(reduce_all(chances, denominator, meter)?)))
+        Ok(Odds::listing(counts, reduce_all(chances, denominator, meter)?))
     }
 }

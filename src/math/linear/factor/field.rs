@@ -1,8 +1,6 @@
 //! The arithmetic that factoring needs.
 
-#![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
-
-use super::vectors::{Chunk, LANES, Vectors};
+use crate::base::processor::{Chunk, LANES, Vectors};
 
 /// The most products that are added up before a reduction.
 pub(in crate::math::linear) const MOST_TERMS: usize = 64;

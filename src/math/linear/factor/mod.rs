@@ -7,9 +7,7 @@ mod field;
 mod numeric;
 mod plan;
 mod solve;
-pub(super) mod vectors;
 
 pub(super) use field::{Field, Floats, MOST_TERMS};
 pub(super) use numeric::Factors;
 pub(super) use plan::Plan;
-pub(super) use vectors::{Chunk, LANES, Vectors, with_vectors};

@@ -3,14 +3,12 @@
 //! Write the matrix around a node as `[D -R; -C *]`. The lower panel holds `D⁻¹` above `C`, and the
 //! upper one `D⁻¹R`. With these signs, eliminating and solving only ever add.
 
-#![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
-
 use super::field::{Field, MOST_TERMS};
 use super::plan::{LOWER, Plan, Supernode, UPPER, tile_work};
-use super::vectors::{Chunk, LANES, Vectors, with_vectors};
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::{Held, Meter, Stage};
+use crate::base::processor::{Chunk, LANES, Vectors, with_vectors};
 use crate::math::linear::block::{Member, Oriented};
 use crate::math::number::Weight;
 

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::field::MOST_TERMS;
-use super::vectors::{Chunk, LANES};
 use crate::base::error::Error;
 use crate::base::index::{Id, id_type, numbered};
 use crate::base::limits::{Held, Meter, Stage, bytes_of};
+use crate::base::processor::{Chunk, LANES};
 use crate::math::linear::block::{Member, Oriented};
 use crate::math::matrix::Matrix;
 

@@ -1,11 +1,9 @@
 //! Solving with the factors: one pass over each, in the order in which it lies in memory.
 
-#![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
-
 use super::field::{Field, MOST_TERMS};
 use super::numeric::Factors;
 use super::plan::{LOWER, Place, Plan, UPPER};
-use super::vectors::{Chunk, LANES, Vectors, with_vectors};
+use crate::base::processor::{Chunk, LANES, Vectors, with_vectors};
 
 impl<F: Field> Factors<F> {
     /// Replaces a right-hand side by its solution. It goes by place, and has a 0 for the padding.

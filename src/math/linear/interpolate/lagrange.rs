@@ -3,12 +3,11 @@
 //! With `M = ∏ (x - xᵢ)`, Lagrange's formula is `M · Σ wᵢ / (x - xᵢ)`, where `wᵢ = yᵢ / M'(xᵢ)`. In
 //! powers of `1/x`, that sum has the coefficients `Σ wᵢ xᵢᵏ`.
 
-#![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
-
 use super::lanes::{Four, Lanes};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, bytes_of};
-use crate::math::linear::factor::{Field, LANES, Vectors};
+use crate::base::processor::{LANES, Vectors};
+use crate::math::linear::factor::Field;
 
 /// Distinct points, and the values there of each polynomial.
 pub(super) struct Samples {

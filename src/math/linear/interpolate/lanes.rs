@@ -1,8 +1,7 @@
 //! Arithmetic on lists of residues, one for each point.
 
-#![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
-
-use crate::math::linear::factor::{Chunk, Field, LANES, MOST_TERMS, Vectors};
+use crate::base::processor::{Chunk, LANES, Vectors};
+use crate::math::linear::factor::{Field, MOST_TERMS};
 use crate::math::linear::lift::primes::{Primes, pack, unpack};
 use crate::math::number::Int;
 

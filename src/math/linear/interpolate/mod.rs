@@ -13,10 +13,10 @@ use lanes::Lanes;
 use program::Program;
 
 use super::block::{Exit, Member};
-use super::factor::with_vectors;
 use super::lift::primes::{Prime, Primes, unpack};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stage, bytes_of};
+use crate::base::processor::with_vectors;
 use crate::math::number::product;
 use crate::math::number::{Int, cost};
 use crate::math::polynomial::Whole;

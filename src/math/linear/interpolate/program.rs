@@ -1,7 +1,5 @@
 //! A block's elimination, written down once as a list of operations and then run at many points.
 
-#![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
-
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
@@ -13,8 +11,9 @@ use super::lanes::{Four, Lanes, is_unit};
 use crate::base::error::Error;
 use crate::base::index::{Id, MAX_IDS, id_type};
 use crate::base::limits::{Held, Meter, Stage, bytes_of};
+use crate::base::processor::{LANES, Vectors};
 use crate::math::linear::block::{Block, Member, Oriented, Side};
-use crate::math::linear::factor::{Field, LANES, MOST_TERMS, Vectors};
+use crate::math::linear::factor::{Field, MOST_TERMS};
 use crate::math::linear::lift::primes::pack;
 use crate::math::linear::order;
 use crate::math::number::Weight;

@@ -4,7 +4,7 @@
 
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter};
-use crate::math::linear::factor::{Chunk, LANES, Vectors, with_vectors};
+use crate::base::processor::{Chunk, LANES, Vectors, with_vectors};
 
 const HALF_BITS: u32 = 26;
 

@@ -8,7 +8,7 @@ use super::modulus::{Modulus, wide};
 use super::radix::Radix;
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter};
-use crate::math::linear::factor::{Vectors, with_vectors};
+use crate::base::processor::{Vectors, with_vectors};
 use crate::math::number::{Int, Weight};
 
 /// While the digits of a row add up to less than this, its products with digits fit an `i128`.
@@ -136,7 +136,6 @@ impl Quad {
 
 /// The dot product of scattered entries with a vector.
 #[inline(always)]
-#[allow(clippy::inline_always, reason = "rows are short, and a call costs as much as one")]
 fn gather(quads: &[Quad], vector: &[i64]) -> i128 {
     let (mut even, mut odd) = (0, 0);
     for quad in quads {

@@ -1,7 +1,7 @@
 //! The base of the digits: a word-sized product `m` of two primes.
 
 use super::primes::{Prime, Primes, unpack};
-use crate::math::linear::factor::with_vectors;
+use crate::base::processor::with_vectors;
 use crate::math::number::inverse_mod_word;
 
 #[derive(Clone, Copy, Debug)]

@@ -3,11 +3,10 @@
 //! A value has one residue in each half of a word. Products are summed as they are, and a whole sum
 //! is then reduced at once by Montgomery's method, which divides it by `R = 2^32`.
 
-#![allow(clippy::inline_always, reason = "only inlined code gets the caller's vector instructions")]
-
 use std::sync::LazyLock;
 
-use crate::math::linear::factor::{Chunk, Field, Vectors};
+use crate::base::processor::{Chunk, Vectors};
+use crate::math::linear::factor::Field;
 use crate::math::number::inverse_mod_word;
 
 /// With this many bits, 64 products stay below `R` times the prime, as one reduction needs.
