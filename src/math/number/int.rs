@@ -218,9 +218,14 @@ macro_rules! operator {
         operator!($Op::$op, $Assign::$assign, other: &Int => &other.0);
 
         impl<T: Into<Self>> $Assign<T> for Int {
-            #[inline(never)]
+            #[inline]
             fn $assign(&mut self, other: T) {
-                self.$assign(&other.into());
+                // By value, the longer one's allocation serves the result.
+                #[inline(never)]
+                fn by_value(own: &mut Int, other: Int) {
+                    own.0.$assign(other.0);
+                }
+                by_value(self, other.into());
             }
         }
 
