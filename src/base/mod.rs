@@ -1,5 +1,6 @@
 //! What every layer needs: errors, text, indices, sorting, limits and stored forms.
 
+pub(crate) mod collect;
 pub(crate) mod error;
 pub(crate) mod index;
 pub(crate) mod limits;

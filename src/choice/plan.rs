@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::decide::{self, BestPlay, FIRST_DIGITS, Objective, Rewards};
 use super::exact_values::ExactValues;
 use crate::answer::{Interval, Precision, Verdict};
+use crate::base::collect::TryVec;
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::{Held, Limits, Meter};
@@ -170,7 +171,7 @@ impl Plan {
         states
             .iter()
             .map(|&state| precision.interval(enclosure.value(state), &unit, meter))
-            .collect()
+            .try_vec()
     }
 
     /// A mean score lies among the scores that play can reach, and is exact if that is just one.
@@ -233,6 +234,6 @@ impl Plan {
             };
             Ok(Verdict { is_best: option == policy[state], value_and_loss })
         };
-        objective.options.of(state).map(verdict).collect()
+        objective.options.of(state).map(verdict).try_vec()
     }
 }

@@ -10,6 +10,7 @@ use super::quotient::Formula;
 use super::steps::Question;
 use super::symbolic::Symbolic;
 use crate::answer::{ByOutcome, Labels, Odds, Share, Shares, indexed_by_outcome};
+use crate::base::collect::TryVec;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
 use crate::base::text::{self, Align, Columns};
@@ -106,7 +107,7 @@ fn values<'f>(
         let value = value.ok_or_else(|| Error::question(ALTERED))?;
         memory.add(value.bytes()).map(|()| value)
     };
-    formulas.into_iter().map(value).collect()
+    formulas.into_iter().map(value).try_vec()
 }
 
 const ALTERED: &str = "the stored formulas give no chances there, so they are not those of a game";
@@ -190,8 +191,7 @@ impl<O> Formulas<O> {
             Origin::GeneratingFunctions => {
                 let slopes =
                     self.table.shares.all().map(|formula| formula.metered_derivative(meter));
-                let means =
-                    values(&slopes.collect::<Result<Vec<_>, _>>()?, &Fraction::one(), meter)?;
+                let means = values(&slopes.try_vec()?, &Fraction::one(), meter)?;
                 Ok(Some(Formula::constant(&means.iter().sum(), self.zero.setting())))
             }
         }

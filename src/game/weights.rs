@@ -2,6 +2,7 @@
 
 use num_traits::{Signed, Zero};
 
+use crate::base::collect::TryVec;
 use crate::base::limits::{Limits, Meter};
 use crate::base::text;
 use crate::math::number::{Fraction, Int, gcd_u64, over_common_denominator};
@@ -79,10 +80,9 @@ pub(super) fn float_weights(chances: &[f64]) -> Result<Vec<Int>, String> {
         let (whole, places) = text.split_once('.').unwrap_or((&text, ""));
         let digits = Int::parse(&(whole.to_owned() + places), 10)
             .ok_or_else(|| format!("a chance is {chance}"))?;
-        Ok(Fraction::from_parts(digits, Int::power_of_ten(places.len())))
+        Ok::<_, String>(Fraction::from_parts(digits, Int::power_of_ten(places.len())))
     };
-    let (weights, sum) =
-        weights_and_sum(&chances.iter().map(decimal).collect::<Result<Vec<_>, String>>()?)?;
+    let (weights, sum) = weights_and_sum(&chances.iter().map(decimal).try_vec()?)?;
     if sum.complement().abs() > Fraction::new(1, 1_000_000_000) {
         return Err(format!(
             "the chances sum to {:?}, which is not within 1e-9 of 1",

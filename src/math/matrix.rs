@@ -105,14 +105,12 @@ impl<R: Id, C: Id> Matrix<R, C> {
     /// The sum of a row's weights, to the targets that `counts` admits.
     #[inline]
     pub(crate) fn sum(&self, row: R, counts: impl Fn(C) -> bool) -> Int {
-        match self.short_sum(row, &counts) {
-            Some(sum) => sum.into(),
-            None => self
-                .weighted(row)
-                .filter(|&(target, _)| counts(target))
-                .map(|(_, weight)| weight.to_big())
-                .sum(),
-        }
+        self.short_sum(row, &counts).map_or_else(|| self.long_sum(row, &counts), Int::from)
+    }
+
+    fn long_sum(&self, row: R, counts: &dyn Fn(C) -> bool) -> Int {
+        let counted = self.weighted(row).filter(|&(target, _)| counts(target));
+        counted.map(|(_, weight)| weight.to_big()).sum()
     }
 
     #[inline]
@@ -194,7 +192,9 @@ impl<R: Id, C: Id> Matrix<R, C> {
         edges: impl IntoIterator<Item = (C, Weight<'w>)>,
         memory: &mut Held,
     ) -> Result<(), Error> {
-        edges.into_iter().try_for_each(|(target, weight)| self.push(target, weight, memory))?;
+        for (target, weight) in edges {
+            self.push(target, weight, memory)?;
+        }
         self.close_row(memory)
     }
 

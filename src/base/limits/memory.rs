@@ -78,12 +78,10 @@ impl Held {
         &mut self,
         items: impl IntoIterator<Item = T>,
     ) -> Result<Vec<T>, Error> {
-        let mut items = items.into_iter();
+        let items = items.into_iter();
         let mut all = self.room(items.size_hint().0)?;
-        if items.size_hint().1 == Some(all.capacity()) {
-            all.extend(items);
-        } else {
-            items.try_for_each(|item| self.push(&mut all, item))?;
+        for item in items {
+            self.push(&mut all, item)?;
         }
         Ok(all)
     }

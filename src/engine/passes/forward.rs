@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use super::model::{BlockBuilder, Problem, Recipient, RewardModel, Slot, Tally};
+use crate::base::collect::TryVec;
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::{Held, Meter, Stage};
@@ -48,7 +49,7 @@ pub(crate) fn proportions(
     let ((mut masses, start), mut memory) = (unit_mass(meter)?, meter.memory());
     let mut tallies = propagate(model, &mut masses, vec![(from, start)])?;
     let parts = tallies[..count].iter_mut().map(|tally| masses.take(tally, &mut memory));
-    let parts = parts.collect::<Result<Vec<_>, _>>()?;
+    let parts = parts.try_vec()?;
     memory.add(memory.bytes())?;
     let sum = parts.iter().sum();
     reduce_all(parts, &sum, meter)

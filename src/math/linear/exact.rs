@@ -8,6 +8,7 @@ use super::factor::Plan;
 use super::lift::Lifter;
 use super::order;
 use super::value::{Column, Value};
+use crate::base::collect::TryVec;
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::Meter;
@@ -81,7 +82,7 @@ impl<'a> Engine<'a> {
         let mut exits = memory.filled(self.block.exits, Mass::default())?;
         self.propagate(&mut masses, members, &mut exits, meter)?;
         let outflow = exits.iter_mut().map(|exit| masses.take(exit, &mut memory));
-        let numerators = outflow.collect::<Result<_, _>>()?;
+        let numerators = outflow.try_vec()?;
         Ok(Solution { numerators, denominator: masses.denominator()? })
     }
 
@@ -107,7 +108,7 @@ impl<'a> Engine<'a> {
                 number if number.is_zero() => Ok(Int::ZERO),
                 number => times(number, &*scale / &*value.denominator, meter),
             };
-            let known = exits.iter().map(scaled).collect::<Result<Vec<_>, _>>()?;
+            let known = exits.iter().map(scaled).try_vec()?;
             let outward = &self.block.outward[0];
             meter.spend(outward.words() * cost::product(scale.words(), 1))?;
             let solution = lifter

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::euclid::metered_gcd;
 use super::fraction::Fraction;
 use super::{Int, cost};
+use crate::base::collect::TryVec;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stage};
 use crate::base::sort;
@@ -47,7 +48,7 @@ pub(crate) fn reduce_all(
         stage.advance(1);
         cancel(numerator, denominator, suspects, meter)
     };
-    numerators.into_iter().map(reduce).collect()
+    numerators.into_iter().map(reduce).try_vec()
 }
 
 fn product_modulo(numbers: &[&Int], modulus: &Int, meter: &Meter) -> Result<Int, Error> {

@@ -9,6 +9,7 @@ pub(super) use scanner::{mistake, place_in};
 use super::Dialect;
 use super::die::Faces;
 use super::expression::{Expression, Form, Function, Keep, Selection};
+use crate::base::collect::TryVec;
 use crate::base::error::Error;
 use crate::base::sort;
 
@@ -218,7 +219,7 @@ impl Scanner<'_> {
             }
             .ok_or_else(|| self.mistake(face.at, "a face must be one whole number"))
         };
-        let mut faces = listed.iter().map(face).collect::<Result<Vec<_>, _>>()?;
+        let mut faces = listed.iter().map(face).try_vec()?;
         sort::by(&mut faces, Ord::cmp);
         Ok(faces.into_iter().map(|face| face.into()..=face.into()).collect())
     }

@@ -13,6 +13,7 @@ use square::{NEARLY, Square};
 use super::numbers::Numbers;
 use super::rounding::{self, FarOff};
 use super::sparse::{SparseModel, on_line};
+use crate::base::collect::TryVec;
 use crate::base::error::Error;
 use crate::base::sort;
 use crate::base::text;
@@ -77,8 +78,7 @@ fn model(
         square.columns.clone().all(|at| (square.column_sum(at) - 1.0).abs() <= tolerance);
     let mut weigh = |row: &Row| {
         let cells = &row.cells[square.columns.clone()];
-        let values: Vec<_> =
-            cells.iter().map(|cell| value(cell, numbers)).collect::<Result<_, _>>()?;
+        let values: Vec<_> = cells.iter().map(|cell| value(cell, numbers)).try_vec()?;
         rounding::weigh(&values, FarOff::Refuse, numbers).or_else(|reason| match far_off {
             _ if by_columns => Err("the columns sum to 1 and the rows do not; transpose the \
                 matrix, so that each row has the chances of leaving its state"

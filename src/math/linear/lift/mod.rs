@@ -33,6 +33,7 @@ use system::{Equations, System};
 
 use super::block::{Oriented, norm};
 use super::factor::Plan;
+use crate::base::collect::TryVec;
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter, Stage};
 use crate::math::number::{Int, cost};
@@ -151,8 +152,8 @@ impl<'a> Lifter<'a> {
         let _memory =
             meter.hold(nonzero.map(|number| cost::bytes(number.words() + scale.words())).sum())?;
         let scaled =
-            |side: &Vec<Int>| side.iter().map(|number| times(number, &scale, meter)).collect();
-        let sides: Vec<Vec<Int>> = sides.iter().map(scaled).collect::<Result<_, _>>()?;
+            |side: &Vec<Int>| side.iter().map(|number| times(number, &scale, meter)).try_vec();
+        let sides: Vec<Vec<Int>> = sides.iter().map(scaled).try_vec()?;
         let longest = self.equations.matrix.block.diagonal.iter().map(Int::bits).max().unwrap_or(0);
         let digits = (bits + longest + self.gain_bits) / DIGIT_BITS + 9;
 
