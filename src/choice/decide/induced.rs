@@ -210,7 +210,6 @@ impl Enclosure {
 
     /// What an option is worth above its state's value, if it is taken once and the policy is followed
     /// from then on. This gives that times the option's total weight, and the total.
-    #[inline]
     pub(crate) fn advantage(
         &self,
         objective: Objective<'_>,
@@ -228,7 +227,6 @@ impl Enclosure {
     }
 
     /// The same, but 0 where the error leaves its sign in doubt.
-    #[inline]
     pub(super) fn sure_advantage(
         &self,
         objective: Objective<'_>,

@@ -40,10 +40,14 @@ impl Groups {
 
     #[inline(always)]
     pub(crate) fn push(&mut self, group: &[StateId], memory: &mut Held) -> Result<(), Error> {
+        match *group {
+            [only] if self.ends.is_empty() => memory.push(&mut self.states, only),
+            _ => self.push_with_end(group, memory),
+        }
+    }
+
+    fn push_with_end(&mut self, group: &[StateId], memory: &mut Held) -> Result<(), Error> {
         if self.ends.is_empty() {
-            if let [only] = *group {
-                return memory.push(&mut self.states, only);
-            }
             self.ends = memory.collect(1..=self.states.len() as u32)?;
         }
         memory.reserve(&mut self.states, group.len())?;

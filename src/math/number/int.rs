@@ -129,6 +129,7 @@ impl Int {
         Self(magnitude.into())
     }
 
+    #[inline(never)]
     pub(crate) fn abs(&self) -> Self {
         Self((&self.0).unsigned_abs().into())
     }
