@@ -171,15 +171,8 @@ impl<'a> System<'a> {
         if let Some((chances, pay)) = self.roll.as_ref().filter(|_| !chooses) {
             for run in runs(members, self.shift) {
                 let (equations, first) = self.piece(run.start);
-                let (own, pay, take) = (first..first + run.len(), pay + bonus, &mut take);
-                // The loop over a die's faces is quicker if their number is known.
-                match chances.len() {
-                    2 => equations.average(own, values, (&chances[..2], pay), take),
-                    4 => equations.average(own, values, (&chances[..4], pay), take),
-                    5 => equations.average(own, values, (&chances[..5], pay), take),
-                    6 => equations.average(own, values, (&chances[..6], pay), take),
-                    _ => equations.average(own, values, (chances, pay), take),
-                }
+                let own = first..first + run.len();
+                equations.average(own, values, (chances, pay + bonus), &mut take);
             }
             return;
         }
