@@ -30,7 +30,7 @@ mod workloads {
 
     #[bench(args = [
         "tennis 3", "risk 300", "ring 1000", "random_graph 2000", "long_weights 10 200", "line 1000000",
-        "gauntlet 100000", "fan 100000", "relay_plain 100", "relay_levels 100", "forecast 30",
+        "gauntlet 100000", "star 100000", "relay_plain 100", "relay_levels 100", "forecast 30",
         "forecast_elo 10", "picks 5", "picks_united 5",
     ])]
     fn shapes(workload: &str) -> usize {

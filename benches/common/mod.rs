@@ -115,7 +115,7 @@ impl Task<'_> {
             ("band", &[places, reach]) => self.on(&games::band(places as i32, reach as i32)),
             ("line", &[n]) => self.on(&games::line(n)),
             ("gauntlet", &[n]) => self.on(&games::gauntlet(n, 2, 1)),
-            ("fan", &[n]) => self.on(&games::fan(n.into())),
+            ("star", &[n]) => self.on(&games::star(n.into())),
             ("hubs", &[hubs, spokes]) => self.on(&games::hubs(hubs, spokes)),
             ("haddad_monmege", &[side]) => self.on(&games::haddad_monmege(side as i32)),
             (_, &[count, length]) => {

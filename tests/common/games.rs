@@ -243,7 +243,7 @@ pub fn long_weights(side: i32, digits: u32) -> impl Game<Outcome = bool> {
 }
 
 /// Pick one of `n` evenly, and then win with chance `1 / (i + 1)`.
-pub fn fan(n: u64) -> impl Game<Outcome = bool> {
+pub fn star(n: u64) -> impl Game<Outcome = bool> {
     from_moves(0, move |&picked| match picked {
         0 => Step::uniform((1..=n).map(Next::State)),
         _ => Step::weighted([(1, Next::End(true)), (picked, Next::End(false))]),

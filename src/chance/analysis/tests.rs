@@ -221,6 +221,6 @@ fn the_engines_agree_on_games_too_large_for_the_textbook() {
     check(&games::ring(25));
     check(&games::tennis(1));
     check(&games::hubs(2, 40));
-    check(&games::fan(40));
+    check(&games::star(40));
     check(&games::haddad_monmege(70));
 }
