@@ -25,7 +25,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
 
-from running import Programs, Run, measure
+from running import Programs, Run, measure, measure_rows
 from workloads import COMPARISONS, FIRST_RELEASE, GROWTH, LONGEST, REACH, Comparison
 
 Filter = Callable[[str], bool]
@@ -78,9 +78,10 @@ def peer_command(programs: Programs, entry: Comparison) -> list[str]:
 
 
 def compare(programs: Programs, wanted: Filter) -> Misses:
+    entries = [entry for entry in COMPARISONS if wanted(entry.workload)]
+    fastest = measure_rows([(programs.ours(entry.workload), peer_command(programs, entry)) for entry in entries])
     heading("Workload", "Time", "Memory", "Peer", "Its time", "Its memory", "Ratio", "Floor")
-    for entry in (entry for entry in COMPARISONS if wanted(entry.workload)):
-        ours, theirs = measure(programs.ours(entry.workload), peer_command(programs, entry))
+    for entry, (ours, theirs) in zip(entries, fastest, strict=True):
         check(entry.workload, ours, theirs, entry.tolerance)
         mine, other = (seconds(entry.workload, run) for run in (ours, theirs))
         ratios = f"{figure(other / mine)}×", f"{entry.floor:,}×" if entry.floor else ""

@@ -12,13 +12,14 @@ import sys
 import tempfile
 import time
 import venv
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 TIME_LIMIT_S = 3600
-# A short run is repeated, and the fastest counts, since noise only ever adds time.
-FEWEST_RUNS, MOST_RUNS, ENOUGH_S, TOO_LONG_S = 3, 51, 4.0, 30.0
+# A run is repeated, and the fastest counts, since noise only ever adds time.
+PASSES, MOST_TURNS_PER_PASS, ENOUGH_PER_PASS_S, TOO_LONG_S = 5, 10, 1.5, 30.0
 
 
 @dataclass(frozen=True)
@@ -48,17 +49,30 @@ def run_once(command: list[str]) -> Run:
     return Run(cpu_s, report.get("wall_s", cpu_s), peak_kb / 1000, answer)
 
 
+def take_turns(commands: Sequence[list[str]], runs: list[list[Run]]) -> None:
+    """Each gets as many runs, since more tries would favour the quicker."""
+    deadline = time.monotonic() + ENOUGH_PER_PASS_S
+    for _ in range(MOST_TURNS_PER_PASS):
+        for command, own in zip(commands, runs, strict=True):
+            if sum(run.wall_s for run in own) < TOO_LONG_S:
+                own.append(run_once(command))
+        if time.monotonic() > deadline:
+            return
+
+
+def measure_rows(rows: Sequence[Sequence[list[str]]]) -> list[list[Run]]:
+    """Go through all the rows several times, since a slow spell of the machine can last minutes."""
+    runs: list[list[list[Run]]] = [[[] for _ in commands] for commands in rows]
+    for number in range(PASSES):
+        if len(rows) > 1:
+            print(f"pass {number + 1} of {PASSES}", file=sys.stderr)
+        for commands, of_row in zip(rows, runs, strict=True):
+            take_turns(commands, of_row)
+    return [[min(own, key=lambda run: run.wall_s) for own in of_row] for of_row in runs]
+
+
 def measure(*commands: list[str]) -> list[Run]:
-    """Take turns, so that a slow spell of the machine falls on all of them."""
-    runs: list[list[Run]] = [[] for _ in commands]
-    spent = [0.0 for _ in commands]
-    for turn in range(MOST_RUNS):
-        for number, command in enumerate(commands):
-            if spent[number] < (TOO_LONG_S if turn < FEWEST_RUNS else ENOUGH_S):
-                began = time.monotonic()
-                runs[number].append(run_once(command))
-                spent[number] += time.monotonic() - began
-    return [min(own, key=lambda run: run.wall_s) for own in runs]
+    return measure_rows([commands])[0]
 
 
 def build(checkout: Path) -> str:
@@ -104,7 +118,7 @@ class Programs:
         return [self.python, "-B", str(HERE / f"{script}_peer.py"), *words]
 
     def exported(self, workload: str) -> list[str]:
-        file = self.folder / "chain.drn"
+        file = self.folder / f"{workload.replace(' ', '_')}.drn"
         run_once(self.ours(f"export={file} {workload}"))
         return ["drn", str(file)]
 
