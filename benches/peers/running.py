@@ -115,7 +115,7 @@ class Programs:
             self.python = str(self.folder / "venv/bin/python")
             pip = [self.python, "-m", "pip", "--quiet", "--disable-pip-version-check"]
             subprocess.run([*pip, "install", "-r", str(HERE / "requirements.txt")], check=True)
-        return [self.python, "-B", str(HERE / f"{script}_peer.py"), *words]
+        return [self.python, "-B", str(HERE / "with_peak.py"), str(HERE / f"{script}_peer.py"), *words]
 
     def exported(self, workload: str) -> list[str]:
         file = self.folder / f"{workload.replace(' ', '_')}.drn"
