@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import json
-import os
 import random
 import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 import venv
 from collections.abc import Sequence
@@ -36,21 +34,17 @@ def limit_time() -> None:
 
 
 def run_once(command: list[str]) -> Run:
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(command, stdout=output, preexec_fn=limit_time)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
-            sys.exit(f"{'out of time' if process.returncode == -signal.SIGALRM else 'failed'}: {' '.join(command)}")
-        output.seek(0)
-        report = json.loads(output.read().splitlines()[-1])
+    process = subprocess.run(command, check=False, stdout=subprocess.PIPE, preexec_fn=limit_time)
+    if process.returncode != 0:
+        sys.exit(f"{'out of time' if process.returncode == -signal.SIGALRM else 'failed'}: {' '.join(command)}")
+    report = json.loads(process.stdout.splitlines()[-1])
     answer = [text.removesuffix("/1") for text in report["answer"]]
-    cpu_s, peak_kb = report["cpu_s"], report.get("peak_kb", usage.ru_maxrss)
-    return Run(cpu_s, report.get("wall_s", cpu_s), peak_kb / 1000, answer)
+    cpu_s = report["cpu_s"]
+    return Run(cpu_s, report.get("wall_s", cpu_s), report["peak_kb"] / 1000, answer)
 
 
 def take_turns(commands: Sequence[list[str]], runs: list[list[Run]]) -> None:
-    """Each gets as many runs, since more tries would favour the quicker."""
+    """Each gets as many runs, until it has had its time, since more tries would favour the quicker."""
     deadline = time.monotonic() + ENOUGH_PER_PASS_S
     for _ in range(MOST_TURNS_PER_PASS):
         for command, own in zip(commands, runs, strict=True):
