@@ -284,3 +284,13 @@ fn a_winner_does_not_stall_whatever_the_order_of_the_options() {
         assert_eq!(best.mix(&0, winner).unwrap()[1 - wait], Fraction::one());
     }
 }
+
+#[test]
+fn a_loop_that_pays_for_ever_has_no_value() {
+    let game = from_fn(0, |&state: &usize| match state {
+        0 => Step::simultaneous([[1, 2], [2, 1]].map(|row| row.map(Step::to))),
+        1 => Step::choose(0, [Step::to(1).paying(1), Step::end(0usize)]),
+        _ => Step::end(0),
+    });
+    assert_refused(paying(&game as Plain<'_>), &["for ever", "state 1", "discounted"]);
+}

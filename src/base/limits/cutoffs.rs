@@ -34,6 +34,11 @@ pub(crate) struct Cutoffs {
     /// A sweep goes in blocks of so many positions, which threads share if there are enough.
     pub(crate) positions_per_block: usize,
     pub(crate) blocks_to_share: usize,
+    /// Where something is hidden, an exact value that a linear program takes in may have so many bits.
+    /// Beyond that all are rounded, at first to so many, until the regret is at most this.
+    pub(crate) most_exact_bits: usize,
+    pub(crate) first_rounded_bits: usize,
+    pub(crate) regret_billionths: i64,
     /// Every solution in floats is spoiled by up to this share of itself.
     #[cfg(test)]
     pub(crate) spoil: f64,
@@ -55,6 +60,9 @@ impl Default for Cutoffs {
             positions_to_sort: 1 << 14,
             positions_per_block: 1024,
             blocks_to_share: 64,
+            most_exact_bits: 3322,
+            first_rounded_bits: 52,
+            regret_billionths: 1,
             #[cfg(test)]
             spoil: 0.0,
         }

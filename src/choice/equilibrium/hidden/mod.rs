@@ -21,24 +21,15 @@ use super::solution::Play;
 use super::stakes::Stakes;
 use super::words::Words;
 use crate::base::error::Error;
-use crate::base::limits::{Held, Meter, Stage};
+use crate::base::limits::{Cutoffs, Held, Meter, Stage};
 use crate::choice::best_play::{Objective, Profile};
 use crate::choice::goal::Side;
 use crate::engine::graph::{Groups, OptionId, Options, START, Sight, StateId};
 use crate::math::number::{Fraction, Int, cost, metered_lcm, reduce, times};
 use crate::math::program::{MatrixGame, Mixes};
 
-/// An exact value may have 1,000 digits if a linear program takes it in.
-const MOST_BITS: usize = 3322;
-
-/// At first, rounded values have this many bits after the point.
-const FIRST_BITS: usize = 52;
-
 /// The units by which a matrix's mixes may miss each other, if floats found them.
 const TOLERANCE: u64 = 1 << 10;
-
-/// The regret may be one part in this many.
-const REGRET_DIVISOR: i64 = 1_000_000_000;
 
 /// Up to this many cells, the exact simplex method is quicker than a linear program.
 const FEW_CELLS: usize = 150;
@@ -82,8 +73,9 @@ pub(super) fn solve(
         memory: meter.memory(),
     };
     let is_iterated = |members: &[StateId]| options.is_loop(members) && pass.has_table(members);
-    let (mut is_done, mut bits) = (!order.iter().any(is_iterated) && pass.run(&order)?, FIRST_BITS);
-    let (scale, most) = (&objective.rewards.scale, Fraction::new(1, REGRET_DIVISOR));
+    let mut is_done = !order.iter().any(is_iterated) && pass.run(&order)?;
+    let Cutoffs { first_rounded_bits: mut bits, regret_billionths, .. } = meter.limits().cutoffs;
+    let (scale, most) = (&objective.rewards.scale, Fraction::new(regret_billionths, 1_000_000_000));
     let real = |pass: &Pass<'_>, value: Fraction| value / Fraction::whole(pass.unit() * scale);
     let regret = |pass: &Pass<'_>| {
         real(
@@ -144,7 +136,7 @@ impl Pass<'_> {
             }
             let is_too_long = |&state: &StateId| {
                 is_handed_on.as_ref().is_some_and(|marks| marks[state])
-                    && self.values[state].denom().bits() > MOST_BITS
+                    && self.values[state].denom().bits() > meter.limits().cutoffs.most_exact_bits
             };
             if members.iter().any(is_too_long) {
                 return Ok(false);
