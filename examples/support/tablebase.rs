@@ -44,9 +44,13 @@ impl Options {
         Ok((words, options))
     }
 
+    pub fn loads(&self) -> bool {
+        self.load.is_some()
+    }
+
     pub fn build<G: Game<State: Send + Sync> + Sync>(
-        self,
-        solver: Solver,
+        &self,
+        solver: &Solver,
         game: G,
         digits: u32,
         goal: impl FnOnce(TablebaseBuilder<G>) -> Result<Tablebase<G>, whowins::Error>,
@@ -55,12 +59,11 @@ impl Options {
             return Err(NO_SERDE.into());
         }
         let solver =
-            solver.threads(self.threads.map_or(Ok(usize::MAX), |count| whole_number(&count))?);
-        let mut builder = solver
-            .tablebase(game)
-            .digits(self.digits.map_or(Ok(digits), |count| whole_number(&count))?);
-        if let Some(file) = self.load {
-            let values = load(&file).map_err(|error| format!("cannot open {file:?}: {error}"))?;
+            solver.clone().threads(self.threads.as_deref().map_or(Ok(usize::MAX), whole_number)?);
+        let mut builder =
+            solver.tablebase(game).digits(self.digits.as_deref().map_or(Ok(digits), whole_number)?);
+        if let Some(file) = &self.load {
+            let values = load(file).map_err(|error| format!("cannot open {file:?}: {error}"))?;
             builder = if self.trust { builder.trusting(values) } else { builder.reusing(values) };
         }
         let base = goal(builder)?;
@@ -68,8 +71,8 @@ impl Options {
             base.verify()?;
         }
         #[cfg(feature = "serde")]
-        if let Some(file) = self.save {
-            save(&file, base.values()).map_err(|error| format!("cannot save {file:?}: {error}"))?;
+        if let Some(file) = &self.save {
+            save(file, base.values()).map_err(|error| format!("cannot save {file:?}: {error}"))?;
         }
         Ok(base)
     }

@@ -1,5 +1,6 @@
 //! Best play in the Royal Game of Ur, proved: what going first is worth, and which piece to move.
 
+mod by_mover;
 mod rules;
 #[path = "../support/mod.rs"]
 mod support;
@@ -15,7 +16,7 @@ const USAGE: &str = "\
 usage: ur [PIECES] [--roll N] [--mine SQUARES] [--theirs SQUARES]
 
 Gives the first player's chance with PIECES a side (3 by default; the real game has 7, which takes
-over 10 GB), and advice for that player's roll. The path has the squares 1 to 14, and 15 is home.
+nearly 8 GB), and advice for that player's roll. The path has the squares 1 to 14, and 15 is home.
 
   --roll 2         the roll, from 0 to 4 (2 by default)
   --mine 3,8,15    where the mover's pieces are, but for those that wait
@@ -43,14 +44,24 @@ fn main() -> ExitCode {
         let (theirs, their_home) = side(&theirs.unwrap_or_default(), pieces)?;
 
         let solver = solver.max_states(usize::MAX).max_memory(20_000_000_000).max_work(u64::MAX);
+        let state = ((0, Position { mine, theirs, my_home, their_home }), Some(roll));
         let base =
-            options.build(solver, ur(pieces)?, 8, |base| base.equilibrium(|&winner| winner))?;
-        let (value, at) = (base.value(), Position { mine, theirs, my_home, their_home });
+            options.build(&solver, ur(pieces)?, 8, |base| base.equilibrium(|&winner| winner));
+        let (value, advice) = match base {
+            Ok(base) => (base.value(), base.advice(&state)?),
+            Err(error) if options.loads() => {
+                let game = by_mover::ur(pieces)?;
+                let base =
+                    options.build(&solver, game, 8, |base| base.highest_chance(|&won| won == 0));
+                let base = base.map_err(|_| error)?;
+                (base.value(), base.advice(&state)?)
+            }
+            Err(error) => return Err(error),
+        };
         Ok(format!(
-            "With {pieces} a side, the first player wins with chance {value}: from {:.14} to {:.14}.\n\n{}",
+            "With {pieces} a side, the first player wins with chance {value}: from {:.14} to {:.14}.\n\n{advice}",
             value.low(),
             value.high(),
-            base.advice(&((0, at), Some(roll)))?
         ))
     })
 }

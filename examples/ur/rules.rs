@@ -11,7 +11,7 @@ const SHARED: u16 = 0b1_1111_1110_0000;
 const ROSETTES: u16 = 1 << 4 | 1 << 8 | 1 << 14;
 const HOME: u8 = 15;
 
-const MOVES: [&str; HOME as usize] = [
+pub const MOVES: [&str; HOME as usize] = [
     "enter a piece",
     "from 1",
     "from 2",

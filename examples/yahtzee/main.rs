@@ -61,7 +61,7 @@ fn main() -> ExitCode {
         let dice = dice(&words.concat(), rerolls.map_or(Ok(2), |count| whole_number(&count))?)?;
 
         let game = yahtzee(if from_here { card } else { empty }, jokers);
-        let base = options.build(solver, game, 8, whowins::TablebaseBuilder::highest_payout)?;
+        let base = options.build(&solver, game, 8, whowins::TablebaseBuilder::highest_payout)?;
         let rest = if from_here { " from this card on" } else { "" };
         let advice = base.advice(&(card, dice))?;
         let spread = if has_spread { spread(&base.payout_odds()?) } else { String::new() };
