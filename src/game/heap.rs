@@ -26,7 +26,14 @@ pub(crate) fn heap_bytes<S: Hash>(state: &S) -> u64 {
     let mut guess = Guess::default();
     state.hash(&mut guess);
     // A small state may have nothing outside itself, like an inline vector that has not spilled.
-    if guess.allocations == 0 && guess.bytes <= bytes_of::<S>(1) { 0 } else { guess.finish() }
+    let is_small = guess.allocations == 0 && guess.bytes <= bytes_of::<S>(1);
+    // But one that has no length or variant, or no room for both one and an item, must own a `Box`.
+    let has_box = !guess.may_be_inline || size_of::<S>() == size_of::<usize>();
+    match (is_small, has_box) {
+        (false, _) => guess.finish(),
+        (true, true) => allocation(guess.bytes),
+        (true, false) => 0,
+    }
 }
 
 /// Allocators add a word and round up to 16 bytes, with 32 as the least.
@@ -44,6 +51,8 @@ struct Guess {
     latest: Collection,
     /// A tree of `usize`s hashes like nested vectors, and takes a node at least.
     least: u64,
+    /// Whether a length or a variant may have been hashed.
+    may_be_inline: bool,
 }
 
 /// The collection that the items being hashed seem to belong to.
@@ -114,6 +123,7 @@ impl Hasher for Guess {
 
     #[inline]
     fn write_usize(&mut self, length: usize) {
+        self.may_be_inline = true;
         // After a length, this is the length of an inner collection, or else an item.
         if self.after_length {
             self.least = allocation(bytes_of::<usize>(NODE_PLACES as usize + 2));
@@ -133,6 +143,7 @@ impl Hasher for Guess {
     // An enum hashes its variant as an `isize`, but mostly stores it in a byte or less.
     #[inline]
     fn write_isize(&mut self, _: isize) {
+        self.may_be_inline = true;
         self.item(1);
     }
 

@@ -1,7 +1,5 @@
 //! The queue of teams, packed small, since a large relay has millions of them.
 
-use std::hash::{Hash, Hasher};
-
 use smallvec::SmallVec;
 
 use crate::base::error::Error;
@@ -14,24 +12,14 @@ pub(super) type Seats = SmallVec<[Seat; 8]>;
 /// A state of a [`Relay`](super::Relay): who is left, and in what order they wait.
 ///
 /// It means something only to the relay that made it, whose `describe` puts it in words.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position(Queue);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Queue {
     /// Any queue that fits a word, from the lowest bits up. 0 is before the bye is drawn.
     Packed(u64),
     Long(Box<[Seat]>),
-}
-
-impl Hash for Position {
-    #[inline]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        match &self.0 {
-            Queue::Packed(word) => hasher.write_u64(*word),
-            Queue::Long(seats) => seats.hash(hasher),
-        }
-    }
 }
 
 impl Position {

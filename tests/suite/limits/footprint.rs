@@ -59,6 +59,7 @@ mod memory {
 
     const KINDS: &[Kind] = &[
         ("plain", |limit| fill(limit, |n| [n; 8])),
+        ("tiny box", |limit| fill(limit, |n| Box::new(n as u8))),
         ("vector", |limit| fill(limit, |n| vec![n; 3])),
         ("roomy vector", |limit| fill(limit, |_| Vec::<u8>::with_capacity(500))),
         ("pairs", |limit| fill(limit, |n| vec![(0u8, u64::from(n)); 6])),
