@@ -166,6 +166,12 @@ pub(crate) fn prefetch<T>(item: &T) {
     prefetch_index::prefetch_index(std::slice::from_ref(item), 0);
 }
 
+/// The same, without the cost of checking the place.
+#[inline]
+pub(crate) fn prefetch_at<T>(items: &[T], place: usize) {
+    prefetch_index::prefetch_index(items, place);
+}
+
 #[cfg(test)]
 mod tests {
     use std::array::from_fn;

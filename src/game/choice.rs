@@ -29,17 +29,21 @@ impl<S: Hash, O> Step<S, O> {
         knowledge: Knowledge,
     ) -> Self {
         let Ok(player) = Player::try_from(player) else { return Self::no_such_player(player) };
-        let mut options = Vec::with_capacity(FEW + 1);
+        let (mut options, mut has_fault, mut has_legal) =
+            (Vec::with_capacity(FEW + 1), false, false);
+        // Where an option is built, the compiler mostly knows its kind.
+        let all = all.into_iter().inspect(|option| {
+            has_fault |= option.is_no_option();
+            has_legal |= !option.is_illegal();
+        });
         if !Self::gather(all, &mut options, &mut 0) {
             return Self::too_large();
-        } else if let Some(number) = options.iter().position(Self::is_no_option) {
+        } else if has_fault && let Some(number) = options.iter().position(Self::is_no_option) {
             return options[number].bad_option(&format!("option {number}"));
         }
         match options.len() {
             0 => Self::fail(format!("player {player} has a choice without options")),
-            _ if options.iter().all(Self::is_illegal) => {
-                Self::fail(format!("player {player} has no legal option"))
-            }
+            _ if !has_legal => Self::fail(format!("player {player} has no legal option")),
             1 => options.swap_remove(0).decided(player),
             _ => Self::of(Kind::Choice { player, options, knowledge }),
         }

@@ -10,6 +10,7 @@ mod pay;
 mod roll;
 mod rules;
 mod simultaneous;
+mod state_list;
 mod step;
 mod strategy;
 mod survey;
@@ -28,6 +29,7 @@ pub use rules::Game;
 pub(crate) use rules::{
     check_level, foreign_words, in_message, invalid_step, labels, listed_odds, same_game,
 };
+pub(crate) use state_list::{AnyList, StateList};
 pub use step::Step;
 pub(crate) use step::{Kind, refusal};
 pub use strategy::{WithMix, WithStrategy, with_mix, with_strategy};

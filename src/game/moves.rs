@@ -41,11 +41,15 @@ impl Use {
 /// What the positions, outcomes, players and pays of a rule's step are in the whole game. `None` is
 /// for one that the game cannot have.
 pub(crate) trait Meaning<P, S, O: Clone>: Copy {
-    /// As in [`Target::Position`].
-    fn position(self, next: &P) -> Option<(S, bool)>;
+    /// The state in which the turn begins there, or its mirror image.
+    fn position(self, next: &P) -> S;
+
+    fn is_mirrored(self, _next: &P) -> Option<bool> {
+        Some(false)
+    }
 
     /// Whether [`position`](Self::position) would give this.
-    fn is_at(self, next: &P, state: &S, is_mirrored: bool) -> bool;
+    fn is_at(self, next: &P, state: &S) -> bool;
 
     fn outcome(self, outcome: &O) -> Option<O> {
         Some(outcome.clone())
@@ -66,21 +70,21 @@ pub(crate) struct AsItIs;
 
 impl<S: Clone + PartialEq, O: Clone> Meaning<S, S, O> for AsItIs {
     #[inline]
-    fn position(self, next: &S) -> Option<(S, bool)> {
-        Some((next.clone(), false))
+    fn position(self, next: &S) -> S {
+        next.clone()
     }
 
     #[inline]
-    fn is_at(self, next: &S, state: &S, _: bool) -> bool {
+    fn is_at(self, next: &S, state: &S) -> bool {
         next == state
     }
 }
 
-#[derive(Debug)]
-pub(crate) enum Target<S, O> {
-    /// The state in which a turn begins, and whether play goes to its mirror image instead.
-    Position(S, bool),
-    End(O),
+/// Where a branch leads: to the next of the moves' positions, or to the next of their outcomes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Target {
+    Position { is_mirrored: bool },
+    End,
     Draw,
 }
 
@@ -102,7 +106,10 @@ pub struct Moves<S, O> {
     /// Exploring takes a survey, and needs no list.
     pub(crate) survey: Option<Box<Survey>>,
     /// Each with its chance, which is within four roundings. Sure moves in a row may share one.
-    pub(crate) targets: Vec<(Target<S, O>, f64)>,
+    pub(crate) targets: Vec<(Target, f64)>,
+    /// The states in which turns begin.
+    pub(crate) positions: Vec<S>,
+    pub(crate) outcomes: Vec<O>,
     /// Whether some step could not be played. The game's own steps say why.
     pub(crate) has_fault: bool,
     /// Whether player 1's positions are given as the mirror images of player 0's.
@@ -111,7 +118,15 @@ pub struct Moves<S, O> {
 
 impl<S, O: Clone> Moves<S, O> {
     pub(crate) fn new(is_folded: bool) -> Self {
-        Self { list: Vec::new(), survey: None, targets: Vec::new(), has_fault: false, is_folded }
+        let (list, survey, targets, positions, outcomes) = Default::default();
+        Self { list, survey, targets, positions, outcomes, has_fault: false, is_folded }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.list.clear();
+        self.targets.clear();
+        self.positions.clear();
+        self.outcomes.clear();
     }
 
     /// The step is matched where it lies, since a copy would wait for the rule's narrow stores, and is not
@@ -130,21 +145,33 @@ impl<S, O: Clone> Moves<S, O> {
                 self.has_fault |= result.as_state;
                 std::mem::forget(step.kind);
             }
-            Kind::Sure([(_, next)]) => {
-                let first = self.push_sure(&next, meaning);
+            Kind::Sure([(_, ref next)]) => {
+                let first = self.push_sure(next, meaning);
+                if !std::mem::needs_drop::<P>() {
+                    std::mem::forget(step.kind);
+                }
                 self.end_move((result, None, first), sign, || (pay, true));
             }
-            Kind::Choice { player, options, knowledge } => {
+            Kind::Choice { player, options, ref knowledge } => {
                 self.has_fault |= result.as_option || matches!(knowledge, Knowledge::View(_));
                 self.note(false, Some(player), Role::Chooses, meaning);
-                for Step { kind, pay: own, decided_by, .. } in &options {
+                let chooser = meaning.player(player);
+                for option in &options {
+                    let Step { kind, pay: own, decided_by, .. } = option;
+                    if let (Kind::Sure([(_, next)]), Pay::None, None, Pay::None) =
+                        (kind, own, decided_by, &pay)
+                    {
+                        let first = self.push_position(next, 1.0, meaning);
+                        self.end_move((result, chooser, first), 1.0, || (Pay::None, true));
+                        continue;
+                    }
                     self.note(own.is_some(), *decided_by, Role::Decided, meaning);
                     let first = match kind {
                         Kind::Illegal => continue,
-                        Kind::Sure([(_, next)]) => self.push_sure(next, meaning),
+                        Kind::Sure([(_, next)]) => self.push_position(next, 1.0, meaning),
                         other => self.push_targets(other, meaning),
                     };
-                    self.end_move((result, meaning.player(player), first), sign, || {
+                    self.end_move((result, chooser, first), sign, || {
                         let (mixed, is_even) = kind.mixed_pay();
                         (mixed.plus(own).plus(&pay), is_even)
                     });
@@ -195,29 +222,27 @@ impl<S, O: Clone> Moves<S, O> {
         }
     }
 
+    /// This and the next two give the place of the move's first target.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push_position<P>(&mut self, next: &P, chance: f64, meaning: impl Meaning<P, S, O>) {
-        let target =
-            meaning.position(next).map(|(state, mirrored)| Target::Position(state, mirrored));
-        self.push_target(target, chance);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push_target(&mut self, target: Option<Target<S, O>>, chance: f64) {
-        self.has_fault |= target.is_none();
-        self.targets.push((target.unwrap_or(Target::Draw), chance));
-    }
-
-    /// This and the next give the place of the move's first target.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    #[allow(clippy::float_cmp, reason = "a sure move's chance is not rounded")]
-    fn push_sure<P>(&mut self, next: &P, meaning: impl Meaning<P, S, O>) -> usize {
-        if !matches!(self.targets.last(), Some((Target::Position(last, is_mirrored), chance))
-            if meaning.is_at(next, last, *is_mirrored) && *chance == 1.0)
-        {
-            self.push_position(next, 1.0, meaning);
-        }
+    fn push_position<P>(&mut self, next: &P, chance: f64, meaning: impl Meaning<P, S, O>) -> usize {
+        let is_mirrored = meaning.is_mirrored(next);
+        self.has_fault |= is_mirrored.is_none();
+        // Built where it will lie, since a copy would wait for its narrow stores.
+        self.positions.extend(std::iter::once_with(|| meaning.position(next)));
+        self.targets.push((Target::Position { is_mirrored: is_mirrored == Some(true) }, chance));
         self.targets.len() - 1
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push_sure<P>(&mut self, next: &P, meaning: impl Meaning<P, S, O>) -> usize {
+        let own =
+            meaning.is_mirrored(next).map(|is_mirrored| (Target::Position { is_mirrored }, 1.0));
+        if self.positions.last().is_some_and(|last| meaning.is_at(next, last))
+            && own.as_ref() == self.targets.last()
+        {
+            return self.targets.len() - 1;
+        }
+        self.push_position(next, 1.0, meaning)
     }
 
     #[inline(never)]
@@ -238,7 +263,12 @@ impl<S, O: Clone> Moves<S, O> {
                     self.push_position(next, Scaled::from(weight).over(&total).to_f64(), meaning);
                 }
             }
-            Kind::End(outcome) => self.push_target(meaning.outcome(outcome).map(Target::End), 1.0),
+            Kind::End(outcome) => {
+                let outcome = meaning.outcome(outcome);
+                self.has_fault |= outcome.is_none();
+                self.outcomes.extend(outcome);
+                self.targets.push((Target::End, 1.0));
+            }
             Kind::Draw => self.targets.push((Target::Draw, 1.0)),
             Kind::Mix(parts) => {
                 for (chance, part) in parts {

@@ -50,9 +50,9 @@ pub(crate) enum Kind<S, O> {
     Symbolic(Vec<(Polynomial, S)>),
     /// Two options or more. None is a choice or a failure, and one at least is legal.
     Choice {
-        player: Player,
         options: Vec<Step<S, O>>,
         knowledge: Knowledge,
+        player: Player,
     },
     /// Row by row. The cells are as options are, and the legal ones form a table of their own.
     Simultaneous {

@@ -7,6 +7,7 @@ use std::hash::Hash;
 use super::closure::sealed::{Optional, Unset};
 use super::moves::{Meaning, Use};
 use super::rules::Game;
+use super::state_list::AnyList;
 use super::step::Step;
 use super::survey::{MAX_PLAYERS, Player, Role, Survey};
 use super::translation::{Seating, Translation};
@@ -39,27 +40,40 @@ where
     T: Game,
     F: Fn(&P, &T::Outcome) -> Step<(usize, P), usize>,
 {
-    TakingTurns { players, start, turn, after, level: Unset }
+    TakingTurns {
+        players,
+        start,
+        turn,
+        after,
+        level: Unset,
+        new_list: |_| AnyList::of_whole_states(),
+    }
 }
 
 /// The game that [`taking_turns`] makes.
 #[derive(Clone, Copy)]
 #[must_use]
-pub struct TakingTurns<P, T, F, L = Unset> {
+pub struct TakingTurns<P, T: Game, F, L = Unset> {
     players: usize,
     start: P,
     turn: T,
     after: F,
     level: L,
+    /// For [`Turn::folded_list`]. A game without levels is too small to repay a bound on its positions' type.
+    new_list: fn(T::State) -> AnyList<State<P, T>>,
 }
 
 type State<P, T> = ((usize, P), <T as Game>::State);
 
 impl<P, T: Game, F, L> TakingTurns<P, T, F, L> {
     /// Gives all the states of the turn at each position a [`level`](Game::level).
-    pub fn with_level<With: Fn(&P) -> u64>(self, level: With) -> TakingTurns<P, T, F, With> {
+    pub fn with_level<With: Fn(&P) -> u64>(self, level: With) -> TakingTurns<P, T, F, With>
+    where
+        P: Clone + Eq + Hash + Send + Sync + 'static,
+        T::State: Send + Sync + 'static,
+    {
         let Self { players, start, turn, after, .. } = self;
-        TakingTurns { players, start, turn, after, level }
+        TakingTurns { players, start, turn, after, level, new_list: AnyList::of_first_players }
     }
 
     /// The state in which this player's turn begins, at a position as they see it.
@@ -131,29 +145,31 @@ impl<T> FromMover<T> {
     /// The true number, for one that is at most once round the table.
     #[inline]
     fn seat(&self, named: usize) -> usize {
-        let seat = self.mover + named;
+        let seat = self.mover.wrapping_add(named);
         if seat < self.players { seat } else { seat - self.players }
+    }
+
+    /// The mover in the state that stands for this player's turn.
+    #[inline]
+    fn held_as(&self, named: usize) -> usize {
+        if self.is_folded { 0 } else { self.seat(named) }
     }
 }
 
 impl<P: Clone + Eq, T: Clone> Meaning<(usize, P), ((usize, P), T), usize> for FromMover<&T> {
     #[inline]
-    fn position(self, (next, position): &(usize, P)) -> Option<(((usize, P), T), bool)> {
-        let next = (*next <= self.players).then(|| self.seat(*next))?;
-        let (mover, is_mirrored) = if self.is_folded { (0, next == 1) } else { (next, false) };
-        Some((((mover, position.clone()), self.first.clone()), is_mirrored))
+    fn position(self, (next, position): &(usize, P)) -> ((usize, P), T) {
+        ((self.held_as(*next), position.clone()), self.first.clone())
     }
 
     #[inline]
-    fn is_at(
-        self,
-        (next, position): &(usize, P),
-        ((mover, known), _): &((usize, P), T),
-        is_mirrored: bool,
-    ) -> bool {
-        position == known
-            && *next <= self.players
-            && self.seat(*next) == mover + usize::from(is_mirrored)
+    fn is_mirrored(self, &(next, _): &(usize, P)) -> Option<bool> {
+        (next <= self.players).then(|| self.is_folded && self.seat(next) == 1)
+    }
+
+    #[inline]
+    fn is_at(self, (next, position): &(usize, P), ((mover, known), _): &((usize, P), T)) -> bool {
+        position == known && self.held_as(*next) == *mover
     }
 
     #[inline]
@@ -232,6 +248,10 @@ where
         (self.players == 2).then(|| (mover ^ 1, position.clone()))
     }
 
+    fn folded_list(&self) -> AnyList<State<P, T>> {
+        (self.new_list)(self.turn.start())
+    }
+
     fn list(
         &self,
         seated: &(usize, P),
@@ -248,7 +268,7 @@ where
     }
 }
 
-impl<P: Debug, T, F, L> Debug for TakingTurns<P, T, F, L> {
+impl<P: Debug, T: Game, F, L> Debug for TakingTurns<P, T, F, L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("TakingTurns")
             .field("players", &self.players)

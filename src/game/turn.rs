@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use super::moves::{AsItIs, Moves, Use};
 use super::rules::Game;
+use super::state_list::AnyList;
 use super::step::{Kind, Step};
 use super::survey::{Role, Survey};
 use super::translation::{Seating, Translation};
@@ -22,6 +23,11 @@ pub trait Turn<S, O> {
 
     /// The same state with the two players swapped, if the rules are the same for both.
     fn mirror(&self, state: &S) -> Option<S>;
+
+    /// An empty list for positions that stand for their mirror images too.
+    fn folded_list(&self) -> AnyList<S> {
+        AnyList::of_whole_states()
+    }
 
     /// Adds the step after each result that has been numbered.
     fn moves(&self, position: &S, moves: &mut Moves<S, O>);
@@ -41,6 +47,11 @@ pub(super) trait Rule<P, T: Game, O> {
     /// As [`Turn::mirror`].
     fn mirror(&self, _: &P) -> Option<P> {
         None
+    }
+
+    /// As [`Turn::folded_list`].
+    fn folded_list(&self) -> AnyList<(P, T::State)> {
+        AnyList::of_whole_states()
     }
 
     /// Lists the step after each result.
@@ -103,6 +114,10 @@ impl<P: Clone + Hash, T: Game, O, R: Rule<P, T, O>> Turn<(P, T::State), O> for O
 
     fn mirror(&self, (position, inner): &(P, T::State)) -> Option<(P, T::State)> {
         Some((self.rule.mirror(position)?, inner.clone()))
+    }
+
+    fn folded_list(&self) -> AnyList<(P, T::State)> {
+        self.rule.folded_list()
     }
 
     fn moves(&self, (position, _): &(P, T::State), moves: &mut Moves<(P, T::State), O>) {

@@ -112,12 +112,12 @@ struct BeginningWith<T>(T);
 
 impl<P: Clone + Eq, T: Clone, O: Clone> Meaning<P, (P, T), O> for BeginningWith<&T> {
     #[inline]
-    fn position(self, next: &P) -> Option<((P, T), bool)> {
-        Some(((next.clone(), self.0.clone()), false))
+    fn position(self, next: &P) -> (P, T) {
+        (next.clone(), self.0.clone())
     }
 
     #[inline]
-    fn is_at(self, next: &P, (position, _): &(P, T), _: bool) -> bool {
+    fn is_at(self, next: &P, (position, _): &(P, T)) -> bool {
         next == position
     }
 }

@@ -1,7 +1,7 @@
 //! A few positions in numbers: what follows each result of their turns.
 
 use super::positions::Link;
-use super::program::{Aim, LANES, Lanes, Program};
+use super::program::{Aim, LANES, Lanes, Program, Slot};
 use super::rounding::{Magnitudes, larger};
 use super::values::TablebaseValues;
 use crate::base::error::Error;
@@ -26,7 +26,7 @@ pub(super) struct Batch {
     /// See [`Seats::sign`](super::program::Seats::sign).
     pub(super) signs: Lanes,
     /// The program's slots, after [`evaluate`](Self::evaluate).
-    pub(super) slots: Vec<Lanes>,
+    pub(super) slots: Vec<Slot>,
     worths: Vec<(f64, f64)>,
 }
 
@@ -39,7 +39,7 @@ impl Batch {
     pub(super) fn bytes(&self) -> u64 {
         bytes_of::<Move>(self.moves.capacity())
             + bytes_of::<[(Leads, f64); 3]>(self.branches.capacity())
-            + bytes_of::<Lanes>(self.slots.len())
+            + bytes_of::<Slot>(self.slots.len())
     }
 
     pub(super) fn moves_of(&self, lane: usize) -> &[Move] {
@@ -78,13 +78,13 @@ impl Batch {
         }));
         let (mut slots, mut magnitudes) =
             (std::mem::take(&mut self.slots), [Magnitudes::default(); LANES]);
-        slots.resize(program.slots(), [0.0; LANES]);
-        slots[..program.results].fill([f64::NAN; LANES]);
+        slots.resize(program.slots(), Slot::default());
+        slots[..program.results].fill(Slot([f64::NAN; LANES]));
         for (lane, largest) in magnitudes.iter_mut().enumerate().take(self.ends.len()) {
             let mut own = Magnitudes::default();
             for step in self.moves_of(lane) {
                 let (worth, best) =
-                    (self.worth(step, aim, &mut own), &mut slots[step.result as usize][lane]);
+                    (self.worth(step, aim, &mut own), &mut slots[step.result as usize].0[lane]);
                 let seeks_most = step.player.is_some_and(|player| aim.seeks_most(player));
                 let is_worse = if seeks_most { worth <= *best } else { worth >= *best };
                 *best = if is_worse { *best } else { worth };

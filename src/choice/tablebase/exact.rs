@@ -1,6 +1,7 @@
 //! Hands some positions of a level to the arena's exact engine: those that floats cannot prove,
 //! because a side can stall there or play takes too long to leave.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -57,7 +58,7 @@ impl<S: State> Subarena<S> {
             |state: &S| positions.find(game, state).filter(|link| !is_member(link.position()));
         let is_beyond = |state: &S| beyond(state).is_some();
         let region = Region {
-            starts: &mut starts().cloned().chain(mirrors),
+            starts: &mut starts().map(Cow::into_owned).chain(mirrors),
             boundary: Some(&is_beyond),
             admits: Admits::Choices,
         };
@@ -102,7 +103,7 @@ impl<S: State> Subarena<S> {
         let gains = Gains::OptionPays(&mut pays, aim.counts_pays);
         let plan = Plan::new(&numbers, aim.sides, gains, &words, meter)?;
         drop(pays);
-        let members = starts().filter_map(|position| states.id(position)).collect();
+        let members = starts().filter_map(|position| states.id(&position)).collect();
         Ok(Self {
             bytes: states_memory.bytes() + memory.bytes() + plan.bytes,
             states,

@@ -20,8 +20,10 @@ use crate::choice::goal::{Goal, Side, Sides};
 use crate::engine::explore::{Admits, Explored, Key, States, outcome_bytes};
 use crate::engine::graph::{self};
 use crate::engine::passes::bellman::MOST_RESULTS;
-use crate::game::moves::Target;
-use crate::game::{Game, MAX_PLAYERS, Player, Role, Survey, from_fn, heap_bytes, in_message};
+use crate::game::turn::Turn;
+use crate::game::{
+    AnyList, Game, MAX_PLAYERS, Player, Role, Survey, from_fn, heap_bytes, in_message,
+};
 use crate::math::number::{Fraction, ZERO};
 
 /// A job stops once it has found so many new positions, most of which may be repeats.
@@ -73,8 +75,17 @@ pub(super) fn explore<S: State + Send + Sync, O: Clone + Ord + Debug>(
     let first = game.level(&start);
     let (tables, has_levels) = (BTreeMap::new(), first.is_some());
     let positions = Positions { tables, has_levels, turn, endings: Vec::new(), shape };
-    let mut explorer =
-        Explorer { game, positions, count: 0, endings: BTreeMap::new(), stage, memory, meter };
+    let folding = is_folded.then(|| game.whowins_turn()).flatten();
+    let mut explorer = Explorer {
+        game,
+        folding,
+        positions,
+        count: 0,
+        endings: BTreeMap::new(),
+        stage,
+        memory,
+        meter,
+    };
     explorer.add(&[(first.unwrap_or(0), Key::of(&start), start)])?;
     let (mut spans, mut next) = (Spans::default(), Some(first.unwrap_or(0)));
     while let Some(level) = next {
@@ -172,6 +183,8 @@ fn explore_turn<S: State, O: Clone + Ord + Debug>(
 
 struct Explorer<'a, S, O> {
     game: &'a SyncGame<'a, S, O>,
+    /// The game's turn, if the positions are folded.
+    folding: Option<Box<dyn Turn<S, O> + 'a>>,
     positions: Positions<S>,
     count: usize,
     endings: BTreeMap<O, (S, usize)>,
@@ -212,7 +225,7 @@ impl<S: State + Send + Sync, O: Clone + Ord + Debug> Explorer<'_, S, O> {
                 |job, meter: &Meter| search(Reader::new(game, positions, meter), layer, job, meter);
             let all = run_round(round.clone(), size, meter, &job)?;
             let count = all.iter().flat_map(|found| &found.positions).map(Vec::capacity).sum();
-            let heap = heap_bytes(&positions.tables[&layer.0].states.list()[0]);
+            let heap = heap_bytes(&*positions.tables[&layer.0].states.state(0));
             let _found = meter.hold(bytes_of::<(u64, Key, S)>(count) + count as u64 * heap)?;
             for (found, job) in all.into_iter().zip(pieces(round, size)) {
                 self.positions.shape.survey.merge(&found.survey);
@@ -228,8 +241,8 @@ impl<S: State + Send + Sync, O: Clone + Ord + Debug> Explorer<'_, S, O> {
 
     fn add_ending(&mut self, (position, place): (S, usize)) -> Result<(), Error> {
         let reader = Reader::new(self.game, &self.positions, self.meter);
-        let turn = reader.turn.as_ref().filter(|_| self.positions.shape.is_folded);
-        for position in turn.and_then(|turn| turn.mirror(&position)).into_iter().chain([position]) {
+        let mirror = self.folding.as_ref().and_then(|turn| turn.mirror(&position));
+        for position in mirror.into_iter().chain([position]) {
             let outcome = reader.outcomes_at(&position).nth(place);
             if let Some(outcome) = outcome.filter(|outcome| !self.endings.contains_key(outcome)) {
                 self.memory.add(outcome_bytes::<(O, S)>() + heap_bytes(&position))?;
@@ -243,11 +256,13 @@ impl<S: State + Send + Sync, O: Clone + Ord + Debug> Explorer<'_, S, O> {
         const AHEAD: usize = 32;
         let limit = self.meter.limits().states;
         for run in found.chunk_by(|a, b| a.0 == b.0) {
-            let level = self
-                .positions
-                .tables
-                .entry(run[0].0)
-                .or_insert_with(|| Table { states: States::new(), first: 0 });
+            let level = self.positions.tables.entry(run[0].0).or_insert_with(|| {
+                let list = self
+                    .folding
+                    .as_deref()
+                    .map_or_else(AnyList::of_whole_states, Turn::folded_list);
+                Table { states: States::in_list(list), first: 0 }
+            });
             let before = level.states.len();
             if before == 0 {
                 self.memory.add(TABLE_BYTES + States::<S>::EMPTY_BYTES)?;
@@ -267,12 +282,8 @@ impl<S: State + Send + Sync, O: Clone + Ord + Debug> Explorer<'_, S, O> {
     }
 
     fn advising(&self, error: Error, level: u64) -> Error {
-        let latest = self.positions.tables[&level]
-            .states
-            .list()
-            .last()
-            .map(|state| in_message(self.game, state));
-        let (count, latest) = (self.count, latest.unwrap_or_default());
+        let (states, count) = (&self.positions.tables[&level].states, self.count);
+        let latest = in_message(self.game, &states.state(states.len() - 1));
         error.advising(|| match self.positions.turn {
             Some(_) => format!("new positions still came after {count}, such as {latest}"),
             None => format!("new states still came after {count}, such as {latest}; of a `from_turns` game whose turn has no loop and no choice that a strategy makes, only the positions are kept"),
@@ -286,33 +297,27 @@ fn search<S: State, O: Clone + Ord + Debug>(
     mut left: Range<usize>,
     meter: &Meter,
 ) -> Result<Found<S>, Error> {
-    let (shape, states) =
-        (&reader.positions.shape, &reader.positions.tables[&level].states.list()[left.clone()]);
+    let (shape, table) = (&reader.positions.shape, &reader.positions.tables[&level].states);
     let (mut new, mut endings, mut played) =
         ([Vec::new(), Vec::new()], Vec::new(), Played::default());
     let (mut outcomes, mut memory) = (BTreeSet::new(), meter.memory());
-    let (wants_endings, heap) = (!shape.aim.counts_pays, heap_bytes(&states[0]));
-    reader.moves.survey = Some(survey_of_turns(&reader, states));
-    for group in states.chunks((RESULTS_TOGETHER / shape.program.results.max(1)).clamp(1, LANES)) {
+    let (wants_endings, heap) = (!shape.aim.counts_pays, heap_bytes(&*table.state(left.start)));
+    reader.moves.survey = Some(survey_of_turns(&reader, table, left.clone()));
+    let (together, mut group) =
+        ((RESULTS_TOGETHER / shape.program.results.max(1)).clamp(1, LANES), Vec::new());
+    for places in pieces(left.clone(), together) {
+        group.clear();
+        group.extend(places.map(|place| table.state(place).into_owned()));
         let mut seen = 0;
-        reader.play(level, group, meter, |position, moves| {
-            let own = &moves.targets[std::mem::replace(&mut seen, moves.targets.len())..];
-            let ends = own.iter().filter_map(|(target, _)| {
-                if let Target::End(outcome) = target { Some(outcome) } else { None }
-            });
-            for (place, outcome) in
-                ends.enumerate().take(if wants_endings { usize::MAX } else { 0 })
-            {
+        reader.play(level, &group, meter, |position, moves| {
+            let own = &moves.outcomes[std::mem::replace(&mut seen, moves.outcomes.len())..];
+            for (place, outcome) in own.iter().enumerate().filter(|_| wants_endings) {
                 if outcomes.insert(outcome.clone()) {
                     endings.push((position.clone(), place));
                 }
             }
         })?;
-        let targets = reader.moves.targets.iter();
-        let positions = targets.filter_map(|(target, _)| {
-            if let Target::Position(next, _) = target { Some(next) } else { None }
-        });
-        for (next, address) in positions.zip(&reader.addresses) {
+        for (next, address) in reader.moves.positions.iter().zip(&reader.addresses) {
             let (is_inner, number) = (address.level == level, address.number(next));
             played.has_inner_moves |= is_inner;
             played.leads_back |= is_inner & number.is_some_and(|number| number < layer_end);
@@ -335,13 +340,17 @@ fn search<S: State, O: Clone + Ord + Debug>(
 }
 
 /// The turn's own survey, with its players as they are at these positions.
-fn survey_of_turns<S, O>(reader: &Reader<'_, S, O>, states: &[S]) -> Box<Survey> {
+fn survey_of_turns<S: State, O>(
+    reader: &Reader<'_, S, O>,
+    table: &States<S, AnyList<S>>,
+    places: Range<usize>,
+) -> Box<Survey> {
     let mut survey = Box::<Survey>::default();
     let (Some(turn), Some(graph)) = (&reader.turn, &reader.positions.turn) else { return survey };
     survey.pays = graph.survey.pays;
     for player in graph.survey.players(Role::Decided) {
-        for position in states {
-            let number = reader.positions.shape.program.seats.player(player, turn.mover(position));
+        for mover in places.clone().map(|place| turn.mover(&table.state(place))) {
+            let number = reader.positions.shape.program.seats.player(player, mover);
             survey.note_role(number.try_into().unwrap_or(Player::MAX), graph.survey.role(player));
         }
     }

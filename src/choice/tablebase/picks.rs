@@ -109,10 +109,10 @@ impl<'a, S: State, O: Clone + Ord + Debug> Picker<'a, S, O> {
         for state in graph.options.state_ids() {
             let Some(named) = graph.options.player(state) else { continue };
             let (best, options) =
-                (&slots[graph.slots.of_state[state] as usize], graph.options.of(state));
+                (&slots[graph.slots.of_state[state] as usize].0, graph.options.of(state));
             let mut picks = [0u64; LANES];
             for (place, option) in options.enumerate().rev() {
-                let worths = &slots[graph.slots.of_option[option] as usize];
+                let worths = &slots[graph.slots.of_option[option] as usize].0;
                 for ((pick, worth), best) in picks.iter_mut().zip(worths).zip(best) {
                     *pick = if worth == best { place as u64 } else { *pick };
                 }

@@ -1,5 +1,6 @@
 //! A game's positions, level by level, and its turn.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::ops::Range;
@@ -8,7 +9,7 @@ use super::program::{Aim, Program, Slots};
 use crate::base::index::Id;
 use crate::engine::explore::States;
 use crate::engine::graph::Options;
-use crate::game::{Game, Survey};
+use crate::game::{AnyList, Game, Survey};
 use crate::math::number::Fraction;
 
 /// A position's number, and whether its mirror image is meant: the same with the two players swapped,
@@ -51,7 +52,7 @@ pub(super) struct Positions<S> {
 }
 
 pub(super) struct Table<S> {
-    pub(super) states: States<S>,
+    pub(super) states: States<S, AnyList<S>>,
     /// The number of its first position, once all are known.
     pub(super) first: usize,
 }
@@ -147,16 +148,22 @@ impl<S: Clone + Eq + Hash> Positions<S> {
     pub(super) fn linked<G: Game<State = S> + ?Sized>(&self, game: &G, link: Link) -> S {
         let state = self.state(link.position());
         let turn = link.is_mirrored().then(|| game.whowins_turn()).flatten();
-        turn.and_then(|turn| turn.mirror(state)).unwrap_or_else(|| state.clone())
+        turn.and_then(|turn| turn.mirror(&state)).unwrap_or_else(|| state.into_owned())
     }
 
-    /// These positions, which are of one span.
-    pub(super) fn states(&self, numbers: Range<usize>) -> &[S] {
-        let table = &self.tables[&self.shape.span_of(numbers.start).level];
-        &table.states.list()[numbers.start - table.first..][..numbers.len()]
+    /// The table of a span's positions.
+    pub(super) fn table_of(&self, span: &Span) -> &Table<S> {
+        &self.tables[&span.level]
     }
 
-    pub(super) fn state(&self, number: usize) -> &S {
-        &self.states(number..number + 1)[0]
+    pub(super) fn state(&self, number: usize) -> Cow<'_, S> {
+        self.table_of(self.shape.span_of(number)).state(number)
+    }
+}
+
+impl<S: Clone + Eq + Hash> Table<S> {
+    #[inline]
+    pub(super) fn state(&self, number: usize) -> Cow<'_, S> {
+        self.states.state(number - self.first)
     }
 }

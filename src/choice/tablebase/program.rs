@@ -20,6 +20,11 @@ pub(super) const LANES: usize = 16;
 /// A value for each of them.
 pub(super) type Lanes = [f64; LANES];
 
+/// Those of one slot. If they straddled cache lines, a run would take up to a third longer.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Slot(pub(super) Lanes);
+
 /// What is played for, apart from the scores.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Aim {
@@ -181,14 +186,14 @@ impl Program {
 
     /// Fills the slots after the results, of which the illegal ones are NaN. All are multiplied by
     /// their lane's sign. The output is not, and is NaN where some choice has no legal option.
-    pub(super) fn run(&self, slots: &mut [Lanes], signs: &Lanes) -> Lanes {
+    pub(super) fn run(&self, slots: &mut [Slot], signs: &Lanes) -> Lanes {
         with_vectors!(|_vectors| self.run_plainly(slots, signs))
     }
 
     /// It never fuses a product with a sum, so every processor gives the same bits.
     #[inline(always)]
-    pub(super) fn run_plainly(&self, slots: &mut [Lanes], signs: &Lanes) -> Lanes {
-        for result in &mut slots[..self.results] {
+    pub(super) fn run_plainly(&self, slots: &mut [Slot], signs: &Lanes) -> Lanes {
+        for Slot(result) in &mut slots[..self.results] {
             *result = zip(result, signs, |value, sign| value * sign);
         }
         let (mut start, mut faults) = (0, [0.0; LANES]);
@@ -202,7 +207,8 @@ impl Program {
                 for block in operands.chunks(BLOCK) {
                     let mut sum = [0.0; LANES];
                     for &(operand, weight) in block {
-                        sum = zip(&sum, &slots[operand as usize], |sum, term| sum + weight * term);
+                        sum =
+                            zip(&sum, &slots[operand as usize].0, |sum, term| sum + weight * term);
                     }
                     value = zip(&value, &sum, |value, sum| value + sum);
                 }
@@ -210,24 +216,24 @@ impl Program {
                 if operation == Operation::Most {
                     value = [f64::NEG_INFINITY; LANES];
                     for &(operand, _) in operands {
-                        value = zip(&value, &slots[operand as usize], |best, next| {
+                        value = zip(&value, &slots[operand as usize].0, |best, next| {
                             if next > best { next } else { best }
                         });
                     }
                 } else {
                     value = [f64::INFINITY; LANES];
                     for &(operand, _) in operands {
-                        value = zip(&value, &slots[operand as usize], |best, next| {
+                        value = zip(&value, &slots[operand as usize].0, |best, next| {
                             if next < best { next } else { best }
                         });
                     }
                 }
                 faults = zip(&faults, &value, |faults, value| faults + 0.0 * value);
             }
-            slots[slot] = value;
+            slots[slot] = Slot(value);
         }
         zip(
-            &zip(&slots[self.output as usize], signs, |value, sign| value * sign),
+            &zip(&slots[self.output as usize].0, signs, |value, sign| value * sign),
             &faults,
             |value, fault| value + fault,
         )

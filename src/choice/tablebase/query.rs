@@ -56,7 +56,7 @@ pub(super) fn assess<S: State, O: Clone + Ord + Debug>(
     let mut worth = |end| {
         let (output, magnitudes) =
             batch.evaluate(program, aim, |link| values.at(end, link), meter)?;
-        let slot = |slot: u32| batch.slots[slot as usize][0] * batch.signs[0];
+        let slot = |slot: u32| batch.slots[slot as usize].0[0] * batch.signs[0];
         // After a result, the options are those of the step that follows the turn.
         let after = |result: usize, paid: f64| -> Vec<f64> {
             let moves = batch.moves.iter().filter(|step| step.result as usize == result);

@@ -40,11 +40,17 @@ pub(super) struct Address<'a, S> {
 }
 
 impl<S: State> Address<'_, S> {
-    /// `None` if the position is not known.
+    /// Reads its slot, and starts to load the position that is there.
+    #[inline]
+    fn probe(&mut self) {
+        self.candidate = self.table.and_then(|table| table.states.candidate(self.key));
+    }
+
+    /// `None` if the position is not known. It must have been probed.
     #[inline]
     pub(super) fn number(&self, position: &S) -> Option<usize> {
         let (Table { states, first }, id) = (self.table?, self.candidate?);
-        Some(first + if states.list()[id] == *position { id } else { states.id(position)? }.index())
+        Some(first + if states.is(id, position) { id } else { states.id(position)? }.index())
     }
 }
 
@@ -54,7 +60,7 @@ pub(super) struct Reader<'a, S, O> {
     pub(super) positions: &'a Positions<S>,
     pub(super) turn: Option<Box<dyn Turn<S, O> + 'a>>,
     pub(super) moves: Moves<S, O>,
-    /// One for each target of the moves that is a position.
+    /// One for each of the moves' positions.
     pub(super) addresses: Vec<Address<'a, S>>,
     /// The higher level that was last looked up. Level 0 is never one.
     latest: (u64, Option<&'a Table<S>>),
@@ -106,9 +112,7 @@ impl<'a, S: State, O: Clone + Ord + Debug> Reader<'a, S, O> {
     pub(super) fn outcomes_at(&self, position: &S) -> impl Iterator<Item = O> + use<S, O> {
         let mut moves = Moves::new(false);
         Self::add_moves(self.game, self.turn.as_deref(), position, &mut moves);
-        moves.targets.into_iter().filter_map(|(target, _)| {
-            if let Target::End(outcome) = target { Some(outcome) } else { None }
-        })
+        moves.outcomes.into_iter()
     }
 
     /// Runs the rules at these positions of one level. `played` hears of each, with the moves so far.
@@ -120,26 +124,25 @@ impl<'a, S: State, O: Clone + Ord + Debug> Reader<'a, S, O> {
         meter: &Meter,
         mut played: impl FnMut(&S, &Moves<S, O>),
     ) -> Result<(), Error> {
-        self.moves.list.clear();
-        self.moves.targets.clear();
+        self.moves.clear();
         self.addresses.clear();
-        let own = (level, self.positions.table(level));
+        let (own, mut probed) = ((level, self.positions.table(level)), 0);
         for position in states {
-            let first = self.moves.targets.len();
             Self::add_moves(self.game, self.turn.as_deref(), position, &mut self.moves);
-            if self.moves.has_fault || !self.add_addresses(first, own) {
+            // The slots of the position before have loaded by now.
+            self.addresses[probed..].iter_mut().for_each(Address::probe);
+            probed = self.addresses.len();
+            if self.moves.has_fault || !self.add_addresses(own) {
                 return Err(self.fault(states, meter));
             }
             played(position, &self.moves);
         }
-        for address in &mut self.addresses {
-            address.candidate = address.table.and_then(|table| table.states.candidate(address.key));
-        }
+        self.addresses[probed..].iter_mut().for_each(Address::probe);
         let (calls, targets) =
             (states.len() * self.positions.shape.program.results, self.moves.targets.len() as u64);
         let heap = heap_bytes(&states[0]);
         self.memory
-            .resize(targets * (size_of::<(Target<S, O>, Address<'_, S>)>() as u64 + heap))?;
+            .resize(targets * (size_of::<(Target, f64, S, Address<'_, S>)>() as u64 + heap))?;
         self.calls += calls;
         if self.calls >= CALLS_PER_REPORT {
             self.calls = 0;
@@ -148,12 +151,12 @@ impl<'a, S: State, O: Clone + Ord + Debug> Reader<'a, S, O> {
         meter.spend(WORK_PER_CALL * calls as u64 + targets * (WORK_PER_LOOKUP + heap / 4))
     }
 
-    /// Takes the targets from the `first`, whose slots then load while the rules run. False if a level
-    /// is missing, or is below the `lowest`.
-    fn add_addresses(&mut self, first: usize, lowest: (u64, Option<&'a Table<S>>)) -> bool {
+    /// Takes the new positions, whose slots then load while the rules run. False if a level is missing,
+    /// or is below the `lowest`.
+    fn add_addresses(&mut self, lowest: (u64, Option<&'a Table<S>>)) -> bool {
         let Self { game, positions, moves, addresses, latest, .. } = self;
-        for (target, _) in &moves.targets[first..] {
-            let Target::Position(next, _) = target else { continue };
+        let first = addresses.len();
+        for next in &moves.positions[first..] {
             let Some(level) = positions.level_of(*game, next).filter(|&level| level >= lowest.0)
             else {
                 return false;
@@ -161,9 +164,12 @@ impl<'a, S: State, O: Clone + Ord + Debug> Reader<'a, S, O> {
             if level != lowest.0 && level != latest.0 {
                 *latest = (level, positions.table(level));
             }
-            let (table, key) = (if level == lowest.0 { lowest.1 } else { latest.1 }, Key::of(next));
-            table.inspect(|table| table.states.warm(key));
-            addresses.push(Address { level, table, key, candidate: None });
+            let table = if level == lowest.0 { lowest.1 } else { latest.1 };
+            addresses.push(Address { level, table, key: Key::of(next), candidate: None });
+        }
+        // Close together, their misses of the address cache overlap too.
+        for Address { table, key, .. } in &addresses[first..] {
+            table.inspect(|table| table.states.warm(*key));
         }
         true
     }
@@ -185,24 +191,26 @@ impl<'a, S: State, O: Clone + Ord + Debug> Reader<'a, S, O> {
         }
         std::mem::swap(&mut batch.moves, &mut self.moves.list);
         batch.branches.clear();
-        let (targets, mut next_address) = (std::mem::take(&mut self.moves.targets), 0);
-        for (target, chance) in &targets {
+        let outcomes = std::mem::take(&mut self.moves.outcomes);
+        let score = |outcome| match self.positions.shape.aim.counts_pays {
+            true => Some(0.0),
+            false => self.ending(outcome).map(|(_, score)| score),
+        };
+        let mut scores = outcomes.iter().map(score).collect::<Vec<_>>().into_iter();
+        let mut positions = self.moves.positions.iter().zip(&self.addresses);
+        for &(target, chance) in &self.moves.targets {
             let leads = match target {
-                Target::Position(next, is_mirrored) => {
-                    let number = self.addresses[next_address].number(next);
-                    next_address += 1;
-                    let known = number.filter(|&number| span.may_lead_to(number));
-                    known.map(|number| Leads::To(Link::new(number, *is_mirrored)))
-                }
-                Target::End(outcome) if !self.positions.shape.aim.counts_pays => {
-                    self.ending(outcome).map(|(_, score)| Leads::ToScore(score))
-                }
-                Target::End(_) | Target::Draw => Some(Leads::ToScore(0.0)),
+                Target::Position { is_mirrored } => positions
+                    .next()
+                    .and_then(|(next, address)| address.number(next))
+                    .filter(|&number| span.may_lead_to(number))
+                    .map(|number| Leads::To(Link::new(number, is_mirrored))),
+                Target::End => scores.next().flatten().map(Leads::ToScore),
+                Target::Draw => Some(Leads::ToScore(0.0)),
             };
             let Some(leads) = leads else { return Err(self.fault(states, meter)) };
-            batch.branches.push((leads, *chance));
+            batch.branches.push((leads, chance));
         }
-        self.moves.targets = targets;
         Ok(())
     }
 

@@ -70,27 +70,24 @@ impl<S: State + Sync, O: Clone + Ord + Debug> Rules for Numbered<'_, S, O> {
         let (mut reader, mut batch, mut memory) =
             (Reader::new(self.game, self.positions, meter), Batch::new(), meter.memory());
         let span = self.shape().span_of(positions.start);
-        let (all, mut ordered) = (self.positions.states(span.numbers.clone()), Vec::new());
+        let (table, first, mut states) =
+            (self.positions.table_of(span), span.numbers.start, Vec::new());
+        let ordered = |number| order.map_or(number, |order| first + order[number - first] as usize);
         pieces(positions, LANES).try_for_each(|numbers| {
-            let own = numbers.start - span.numbers.start..numbers.end - span.numbers.start;
-            let states = if let Some(order) = order {
-                ordered.clear();
-                ordered.extend(order[own].iter().map(|&place| all[place as usize].clone()));
-                &ordered
-            } else {
-                &all[own]
-            };
-            reader.read(span, states, &mut batch, meter)?;
+            states.clear();
+            states.extend(numbers.clone().map(|number| table.state(ordered(number)).into_owned()));
+            reader.read(span, &states, &mut batch, meter)?;
             visit(numbers, &mut batch)?;
             memory.resize(batch.bytes())
         })
     }
 
     fn fields(&self, positions: Range<usize>, every: usize, visit: &mut dyn FnMut(&Fields)) {
+        let table = self.positions.table_of(self.shape().span_of(positions.start));
         let mut fields = Fields::default();
-        for state in self.positions.states(positions).iter().step_by(every) {
+        for number in positions.step_by(every) {
             fields.count = 0;
-            state.hash(&mut fields);
+            table.state(number).as_ref().hash(&mut fields);
             visit(&fields);
         }
     }
@@ -115,11 +112,11 @@ impl<S: State + Sync, O: Clone + Ord + Debug> Rules for Numbered<'_, S, O> {
 
     fn fault(&self, position: usize, meter: &Meter) -> Error {
         Reader::new(self.game, self.positions, meter)
-            .fault(self.positions.states(position..position + 1), meter)
+            .fault(&[self.positions.state(position).into_owned()], meter)
     }
 
     fn words(&self, position: usize) -> String {
-        in_message(self.game, self.positions.state(position))
+        in_message(self.game, &self.positions.state(position))
     }
 }
 

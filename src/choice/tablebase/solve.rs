@@ -27,13 +27,16 @@ pub(super) fn solve(
     let shape = rules.shape();
     let stage = &meter.enter_alone(Stage::Solving, Some(shape.count() as u64))?;
     let mut values = TablebaseValues::new(shape.question, shape.count(), memory)?;
-    let (mut widest, mut looping) =
-        (0.0, shape.spans.iter().filter(|span| span.has_inner_moves()).count() as u32);
+    // A large span gets more of the width, which saves sweeps where they are dear.
+    let claim =
+        |span: &Span| if span.has_inner_moves() { span.numbers.len().isqrt() as u32 } else { 0 };
+    let (mut widest, mut claims) = (0.0, shape.spans.iter().map(claim).map(f64::from).sum::<f64>());
     for span in shape.spans.iter().rev() {
         if span.has_inner_moves() {
-            let budget = (width * SHARE_OF_LOOPS - widest).max(0.0) / f64::from(looping);
+            let budget =
+                (width * SHARE_OF_LOOPS - widest).max(0.0) * f64::from(claim(span)) / claims;
             widest = solve_level(rules, span, &mut values, [widest, budget], stage, meter)?;
-            looping -= 1;
+            claims -= f64::from(claim(span));
         } else {
             widest = solve_apart(rules, span, &mut values, widest, stage, meter)?;
         }

@@ -64,8 +64,8 @@ impl Spans {
             && let Some(own) = tables.remove(&level)
             && let Some(shared) = tables.get_mut(&span.level)
         {
-            for state in own.states.list() {
-                shared.states.intern(Key::of(state), state, memory, meter)?;
+            for state in (0..own.states.len()).map(|place| own.states.state(place)) {
+                shared.states.intern(Key::of(&*state), &state, memory, meter)?;
             }
             span.numbers.end = end;
             span.layer_ends.clear();

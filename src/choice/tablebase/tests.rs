@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::positions::Link;
-use super::program::LANES;
+use super::program::{LANES, Slot};
 use super::values::Point;
 use crate::base::limits::Cutoffs;
 use crate::test_oracle::turns::{AnyGame, AnyState, Goal, Turns, check_tablebase};
@@ -42,7 +42,8 @@ fn sorted_and_shared_sweeps_agree_with_the_arena() {
             1 => go(own / 2),
             face => Step::choose(0, [go(own + face), go(own + 5 - face)]),
         }
-    });
+    })
+    .with_level(|_| 0);
     let cutoffs = Cutoffs { positions_to_sort: 4, positions_per_block: 2, ..Cutoffs::default() };
     let arena = Solver::new().arena(&game).unwrap();
     // Only the first scores are opposite, and let a position stand for its mirror image.
@@ -56,6 +57,10 @@ fn sorted_and_shared_sweeps_agree_with_the_arena() {
         two.verify().unwrap();
         let best = arena.highest_score(|&winner| scores[winner]).unwrap();
         for state in (0..two.values.len()).map(|position| two.positions.state(position)) {
+            let exact = best.value_bounds_at(&state, 20).unwrap();
+            assert!(two.value_at(&state).unwrap().contains(exact.low()), "{state:?}");
+        }
+        for state in arena.states().iter().step_by(7) {
             let exact = best.value_bounds_at(state, 20).unwrap();
             assert!(two.value_at(state).unwrap().contains(exact.low()), "{state:?}");
         }
@@ -77,14 +82,16 @@ fn vector_instructions_give_the_plain_bits() {
             };
             let (program, signs) =
                 (&base.positions.shape.program, is_least.map(|is| if is { -1.0 } else { 1.0 }));
-            let mut fast = vec![[0.0; LANES]; program.slots()];
-            for (slot, value) in fast[..program.results].iter_mut().flatten().zip(results) {
+            let mut fast = vec![Slot::default(); program.slots()];
+            for (slot, value) in
+                fast[..program.results].iter_mut().flat_map(|slot| &mut slot.0).zip(results)
+            {
                 *slot = value.unwrap_or(f64::NAN);
             }
             let mut plain = fast.clone();
             let outputs = [program.run(&mut fast, &signs), program.run_plainly(&mut plain, &signs)];
             let [fast, plain] = [(fast, outputs[0]), (plain, outputs[1])].map(|(slots, output)| {
-                let all = slots.into_iter().flatten().chain(output);
+                let all = slots.into_iter().flat_map(|slot| slot.0).chain(output);
                 all.map(|value: f64| (!value.is_nan()).then_some(value.to_bits()))
                     .collect::<Vec<_>>()
             });

@@ -4,7 +4,9 @@
 //! slot, so that the misses of a whole batch can overlap ([`States::warm`]). With `hashbrown`, which
 //! cannot fetch ahead, a game of a million states took about a fifth longer.
 
+use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
 
 use foldhash::quality::FixedState;
 
@@ -13,7 +15,7 @@ use crate::base::index::Id;
 use crate::base::limits::{Held, Meter, bytes_of};
 use crate::base::processor::prefetch;
 use crate::engine::graph::StateId;
-use crate::game::heap_bytes;
+use crate::game::{StateList, heap_bytes};
 
 const EMPTY: u32 = u32::MAX;
 const FIRST_SLOTS: usize = 32;
@@ -33,62 +35,54 @@ impl Key {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct States<S> {
-    list: Vec<S>,
+pub(crate) struct States<S, L = Vec<S>> {
+    list: L,
     slots: Slots,
     /// The heap of the latest state, by which the work of a look-up goes.
     heap: u64,
+    of: PhantomData<S>,
 }
 
-impl<S: Clone + Eq + Hash> States<S> {
+impl<S: Clone + Eq + Hash, L: StateList<S>> States<S, L> {
     pub(crate) const EMPTY_BYTES: u64 = bytes_of::<u32>(FIRST_SLOTS);
 
-    pub(crate) fn new() -> Self {
-        Self { list: Vec::new(), slots: Slots(vec![EMPTY; FIRST_SLOTS]), heap: 0 }
-    }
-
-    pub(crate) fn list(&self) -> &[S] {
-        &self.list
+    /// The list must be empty.
+    pub(crate) fn in_list(list: L) -> Self {
+        Self { list, slots: Slots(vec![EMPTY; FIRST_SLOTS]), heap: 0, of: PhantomData }
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.list.len()
+        self.list.count()
+    }
+
+    #[inline]
+    pub(crate) fn state(&self, place: usize) -> Cow<'_, S> {
+        self.list.state(place)
     }
 
     /// What has been counted for them, with [`EMPTY_BYTES`](Self::EMPTY_BYTES).
     pub(crate) fn bytes(&self) -> u64 {
-        bytes_of::<S>(self.list.capacity())
-            + bytes_of::<u32>(self.slots.0.len())
-            + self.list.iter().map(heap_bytes).sum::<u64>()
-    }
-
-    pub(crate) fn capacity(&self) -> usize {
-        self.list.capacity()
-    }
-
-    /// Forgets the states. The memory stays, unless the table is far larger than they needed.
-    pub(crate) fn clear(&mut self, memory: &mut Held) -> Result<(), Error> {
-        if self.slots.0.len() > FIRST_SLOTS.max(16 * self.list.len()) {
-            *self = Self::new();
-        }
-        self.list.clear();
-        self.slots.0.fill(EMPTY);
-        memory.resize(bytes_of::<S>(self.list.capacity()) + bytes_of::<u32>(self.slots.0.len()))
+        self.list.bytes() + bytes_of::<u32>(self.slots.0.len())
     }
 
     pub(crate) fn id(&self, state: &S) -> Option<StateId> {
-        self.slots.find(Key::of(state), |id| self.list[id] == *state).ok()
+        self.slots.find(Key::of(state), |id| self.is(id, state)).ok()
     }
 
-    /// The first state that may have this hash, if there is one. It only starts to load that state.
+    #[inline]
+    pub(crate) fn is(&self, id: StateId, state: &S) -> bool {
+        self.list.has_at(id.index(), state)
+    }
+
+    /// A state that may have this hash, if there is one. It only starts to load that state.
     #[inline]
     pub(crate) fn candidate(&self, key: Key) -> Option<StateId> {
-        self.slots.find(key, |_| true).ok().inspect(|&id| prefetch(&self.list[id]))
+        self.slots.candidate(key).inspect(|id| self.list.warm(id.index()))
     }
 
     /// Gives back the list's spare room.
     pub(crate) fn shrink(&mut self, memory: &mut Held) -> Result<(), Error> {
-        memory.shrink(&mut self.list)
+        self.list.shrink(memory)
     }
 
     /// Starts to load a key's slot into the cache.
@@ -107,7 +101,7 @@ impl<S: Clone + Eq + Hash> States<S> {
     ) -> Result<StateId, Error> {
         let mut collisions = 0;
         let found = self.slots.find(key, |id| {
-            let is_same = self.list[id] == *state;
+            let is_same = self.is(id, state);
             collisions += u64::from(!is_same);
             is_same
         });
@@ -118,22 +112,43 @@ impl<S: Clone + Eq + Hash> States<S> {
             Ok(id) => return Ok(id),
             Err(slot) => slot,
         };
-        let id = self.list.len();
+        let id = self.len();
         if std::mem::needs_drop::<S>() {
             self.heap = heap_bytes(state);
             memory.add(self.heap)?;
         }
-        // A copy has no spare capacity, which the meter could not see.
-        memory.push(&mut self.list, state.clone())?;
+        self.list.add(state, memory)?;
         self.slots.0[slot] = self.slots.tag(key) | id as u32;
         if id >= self.slots.0.len() / 4 * 3 {
-            self.slots.grow(id + 1, &|id| Key::of(&self.list[id]), heap, memory, meter)?;
+            self.slots.grow(id + 1, &|id| Key::of(&*self.list.state(id)), heap, memory, meter)?;
         }
         Ok(StateId::new(id))
     }
 }
 
 impl<S: Clone + Eq + Hash> States<S> {
+    pub(crate) fn new() -> Self {
+        Self::in_list(Vec::new())
+    }
+
+    pub(crate) fn list(&self) -> &[S] {
+        &self.list
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.list.capacity()
+    }
+
+    /// Forgets the states. The memory stays, unless the table is far larger than they needed.
+    pub(crate) fn clear(&mut self, memory: &mut Held) -> Result<(), Error> {
+        if self.slots.0.len() > FIRST_SLOTS.max(16 * self.list.len()) {
+            *self = Self::new();
+        }
+        self.list.clear();
+        self.slots.0.fill(EMPTY);
+        memory.resize(self.bytes())
+    }
+
     /// Gives a state one more id, which no look-up finds.
     pub(crate) fn push_copy(
         &mut self,
@@ -165,6 +180,19 @@ impl Slots {
     #[inline]
     fn warm(&self, key: Key) {
         prefetch(&self.0[home(key.0, self.0.len())]);
+    }
+
+    /// It looks at a few slots at once, since a branch for each would often be mispredicted.
+    #[inline]
+    fn candidate(&self, key: Key) -> Option<StateId> {
+        let few = self.0[home(key.0, self.0.len())..].first_chunk::<4>().unwrap_or(&[EMPTY; 4]);
+        let least = few.iter().fold(EMPTY, |least, slot| least.min(slot ^ self.tag(key))) as usize;
+        // An empty slot may pass for the last id, which no state has.
+        if least < self.0.len() - 1 {
+            Some(StateId::new(least))
+        } else {
+            self.find(key, |_| true).ok()
+        }
     }
 
     /// The first id that may have this hash and passes the test, or else the empty slot where it would be.

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use crate::base::error::Error;
 use crate::base::limits::Held;
-use crate::base::processor::prefetch;
+use crate::base::processor::prefetch_at;
 
 /// The most results that can be evaluated together.
 pub(crate) const MOST_RESULTS: usize = 1 << 15;
@@ -55,13 +55,6 @@ pub(crate) trait Lookup: Copy {
 
     /// A sum has two constants, so that both ends of an interval can be found.
     fn constant(self, ends: [f64; 2]) -> f64;
-
-    #[inline]
-    fn warm_any(self, operand: Option<&AtomicU32>) {
-        if let Some(operand) = operand {
-            self.warm(operand.load(Relaxed));
-        }
-    }
 }
 
 /// Each operand is a place in this list.
@@ -79,7 +72,7 @@ impl Lookup for Values<'_> {
 
     #[inline]
     fn warm(self, operand: u32) {
-        self.unknowns.get(operand as usize).map(prefetch);
+        prefetch_at(self.unknowns, operand as usize);
     }
 
     #[inline]
@@ -263,9 +256,30 @@ impl Equations {
         (self.taken(unknown)[0].load(Relaxed) - SUM - 1) as usize
     }
 
+    /// Whether there are any but that of a result without an option. Loops that need not provide for
+    /// them are a third faster.
     #[inline]
-    fn worth(&self, operand: u32, values: impl Lookup) -> f64 {
-        values.value(operand).unwrap_or_else(|| self.sum(operand, values))
+    fn has_sums(&self) -> bool {
+        self.sums.len() > 1
+    }
+
+    /// It also starts to load the value of an operand that is `ahead`.
+    #[inline]
+    fn worth<const HAS_SUMS: bool>(
+        &self,
+        operand: u32,
+        ahead: &AtomicU32,
+        values: impl Lookup,
+    ) -> f64 {
+        let ahead = ahead.load(Relaxed);
+        if !HAS_SUMS || ahead < SUM {
+            values.warm(ahead);
+        }
+        match values.value(operand) {
+            Some(value) => value,
+            None if HAS_SUMS => self.sum(operand, values),
+            None => without_option(),
+        }
     }
 
     #[inline]
@@ -287,22 +301,38 @@ impl Equations {
         least_gain: Option<f64>,
         worths: &mut [f64],
     ) {
+        if self.has_sums() {
+            self.evaluate_with::<true>(unknowns, values, least_gain, worths)
+        } else {
+            self.evaluate_with::<false>(unknowns, values, least_gain, worths)
+        }
+    }
+
+    #[inline]
+    fn evaluate_with<const HAS_SUMS: bool>(
+        &self,
+        unknowns: Range<usize>,
+        values: impl Lookup,
+        least_gain: Option<f64>,
+        worths: &mut [f64],
+    ) {
         let first = unknowns.start * self.results;
-        let taken = &self.taken[first..unknowns.end * self.results];
-        for ((worth, taken), ahead) in worths.iter_mut().zip(taken).zip(first + AHEAD..) {
-            values.warm_any(self.taken.get(ahead));
-            *worth = self.worth(taken.load(Relaxed), values);
+        let own = first..unknowns.end * self.results;
+        let taken = &self.taken[own.clone()];
+        for (worth, (taken, ahead)) in worths.iter_mut().zip(with_ahead(&self.taken, own)) {
+            *worth = self.worth::<HAS_SUMS>(taken.load(Relaxed), ahead, values);
         }
         let Some(least_gain) = least_gain else { return };
         let span = self.others(unknowns);
-        let others = self.others[span.clone()].iter().zip(&self.owners[span.clone()]);
-        for ((other, &owner), ahead) in others.zip(span.start + AHEAD..) {
-            values.warm_any(self.others.get(ahead));
+        for ((other, ahead), &owner) in
+            with_ahead(&self.others, span.clone()).zip(&self.owners[span])
+        {
             let (result, offered) = (result_of(owner, first), other.load(Relaxed));
-            let (best, worth) = (&mut worths[result], self.worth(offered, values));
+            let (best, worth) =
+                (&mut worths[result], self.worth::<HAS_SUMS>(offered, ahead, values));
             // Flips the sign without a branch.
             let gain = f64::from_bits((worth - *best).to_bits() ^ u64::from(owner) << 63);
-            if gain > least_gain * best.abs() {
+            if gain > 0.0 && gain > least_gain * best.abs() {
                 other.store(taken[result].load(Relaxed), Relaxed);
                 taken[result].store(offered, Relaxed);
                 *best = worth;
@@ -316,8 +346,26 @@ impl Equations {
         &self,
         unknowns: Range<usize>,
         values: impl Lookup,
+        roll: (&[f64], f64),
+        take: impl FnMut(f64),
+    ) {
+        // The arms for the usual dice are unrolled.
+        match roll.0.len() {
+            _ if self.has_sums() => self.average_with::<true>(unknowns, values, roll, take),
+            4 => self.average_with::<false>(unknowns, values, (&roll.0[..4], roll.1), take),
+            5 => self.average_with::<false>(unknowns, values, (&roll.0[..5], roll.1), take),
+            6 => self.average_with::<false>(unknowns, values, (&roll.0[..6], roll.1), take),
+            _ => self.average_with::<false>(unknowns, values, roll, take),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn average_with<const HAS_SUMS: bool>(
+        &self,
+        unknowns: Range<usize>,
+        values: impl Lookup,
         (weights, pay): (&[f64], f64),
-        take: &mut impl FnMut(f64),
+        mut take: impl FnMut(f64),
     ) {
         let taken = &self.taken[unknowns.start * weights.len()..];
         let mut rows = taken.chunks_exact(weights.len()).take(unknowns.len());
@@ -326,8 +374,7 @@ impl Equations {
             for (ahead, taken) in ahead.chunks_exact(weights.len()).zip(&mut rows) {
                 let mut sum = pay;
                 for ((weight, taken), ahead) in weights.iter().zip(taken).zip(ahead) {
-                    values.warm(ahead.load(Relaxed));
-                    sum += weight * self.worth(taken.load(Relaxed), values);
+                    sum += weight * self.worth::<HAS_SUMS>(taken.load(Relaxed), ahead, values);
                 }
                 take(sum);
             }
@@ -363,4 +410,19 @@ impl Equations {
 #[inline]
 fn result_of(owner: u16, first: usize) -> usize {
     (usize::from(owner) / 2).wrapping_sub(first) % MOST_RESULTS
+}
+
+/// Each of some operands with one that comes later. Near the end, that is itself.
+#[inline]
+fn with_ahead(
+    all: &[AtomicU32],
+    own: Range<usize>,
+) -> impl Iterator<Item = (&AtomicU32, &AtomicU32)> {
+    let ahead = all.get(own.start + AHEAD..own.end + AHEAD);
+    all[own.clone()].iter().zip(ahead.unwrap_or(&all[own]))
+}
+
+#[cold]
+fn without_option() -> f64 {
+    f64::NAN
 }

@@ -13,7 +13,11 @@ use crate::base::limits::{Cutoffs, Meter};
 const MEMBERS_PER_LAG: usize = 1 << 24;
 const LONGEST_LAG: usize = 7;
 
-/// How a layer is cut.
+/// The last members are the positions that were found first. Most long loops pass through those, in
+/// short steps, so that a lag there would cost Ur a third more sweeps. One in so many has none.
+const ONE_IN_LAST: usize = 32;
+
+/// How a part of a layer is cut.
 pub(super) struct Blocks {
     members: Range<usize>,
     pub(super) size: usize,
@@ -22,6 +26,22 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
+    /// A layer's two parts, in the order in which they are swept.
+    pub(super) fn of_layer(
+        members: Range<usize>,
+        meter: &Meter,
+    ) -> impl Iterator<Item = Self> + use<> {
+        let Self { members, size, lag } = Self::new(members, meter);
+        let last = members.end - if lag == 0 { members.len() } else { members.len() / ONE_IN_LAST };
+        let parts = [(members.start..last, lag), (last..members.end, 0)].into_iter();
+        parts.filter(|(members, _)| !members.is_empty()).map(move |(members, lag)| Self {
+            members,
+            size,
+            lag,
+        })
+    }
+
+    /// All in one part.
     pub(super) fn new(members: Range<usize>, meter: &Meter) -> Self {
         let Cutoffs { positions_per_block: size, blocks_to_share, .. } = meter.limits().cutoffs;
         let lag = (members.len() / MEMBERS_PER_LAG + 1).min(LONGEST_LAG);

@@ -39,6 +39,8 @@ pub(super) struct Effort {
     /// The sweeps that the ends get, and all that are left.
     patience: u64,
     sweeps: u64,
+    /// Whether the options that are best for the middles have failed as those for the ends.
+    has_ties: bool,
     /// The largest change in the latest sweep of the middles.
     pub(super) change: f64,
     /// How many times as many sweeps the middles seem to need, if they have run out.
@@ -53,6 +55,7 @@ impl Effort {
             bonus,
             patience: FIRST_PATIENCE,
             sweeps: 0,
+            has_ties: false,
             change: f64::INFINITY,
             forecast: 1,
         }
@@ -75,9 +78,16 @@ impl Level<'_> {
                 self.set(Point::High, member, middle + radius);
             }
             let is_least = bonus > effort.bonus;
-            match self.prove_ends(bonus, effort)?.map(|width| width - self.widest) {
+            let keeps_options = self.sweeper.system.has_choices && !effort.has_ties;
+            let width = match keeps_options {
+                true if self.settle_ends(false, effort.patience, bonus, effort)?.is_none() => None,
+                true => self.settle_ends(true, 1, bonus, effort)?,
+                false => self.settle_ends(true, effort.patience, bonus, effort)?,
+            };
+            match width.map(|width| width - self.widest) {
                 Some(added) if added <= 2.0 * effort.budget || is_least => return Ok(Some(added)),
                 Some(added) => effort.bonus *= effort.budget / added / 4.0,
+                None if keeps_options => effort.has_ties = true,
                 None if self.find_stalls(bonus)? => {}
                 None => (effort.bonus, effort.patience) = (effort.bonus / 8.0, 3 * effort.patience),
             }
@@ -129,12 +139,20 @@ impl Level<'_> {
         Ok(None)
     }
 
-    /// Sweeps until no end moves outward by nearly the bonus. One more round could move them no further
-    /// than that, which proves them bounds. This gives their widest width.
-    fn prove_ends(&mut self, bonus: f64, effort: &mut Effort) -> Result<Option<f64>, Error> {
-        for _ in 0..effort.patience.min(effort.sweeps.div_ceil(COST_OF_ENDS)) {
-            effort.sweeps = effort.sweeps.saturating_sub(COST_OF_ENDS);
-            let Swept { change, outward, largest, .. } = self.sweep(Pass::Ends { bonus })?;
+    /// Sweeps until no end moves outward by nearly the bonus, and gives their widest width. If those sweeps
+    /// choose, one more round could move the ends no further than that, which proves them bounds.
+    fn settle_ends(
+        &mut self,
+        chooses: bool,
+        sweeps: u64,
+        bonus: f64,
+        effort: &mut Effort,
+    ) -> Result<Option<f64>, Error> {
+        let cost = if chooses { COST_OF_ENDS } else { 1 };
+        for _ in 0..sweeps.min(effort.sweeps.div_ceil(cost)) {
+            effort.sweeps = effort.sweeps.saturating_sub(cost);
+            let Swept { change, outward, largest, .. } =
+                self.sweep(Pass::Ends { chooses, bonus })?;
             let slack =
                 bonus - outward - ROOM * self.error(largest.max(self.stalls.largest) + change);
             if slack > 0.0 {

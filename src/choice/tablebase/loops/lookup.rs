@@ -1,8 +1,15 @@
 //! How a sweep reads an operand: twice a place, plus 1 for the mirror image.
 
-use crate::base::processor::prefetch;
+use std::ops::Range;
+
+use crate::base::processor::prefetch_at;
 use crate::choice::tablebase::values::Point;
 use crate::engine::passes::bellman::{Lookup, Shared};
+
+/// The values that a sweep reads and replaces.
+pub(super) trait Points: Lookup {
+    fn of(&self, members: Range<usize>) -> impl Iterator<Item = &Shared>;
+}
 
 /// Without a branch.
 #[inline]
@@ -21,7 +28,7 @@ impl Lookup for Middles<'_> {
 
     #[inline]
     fn warm(self, operand: u32) {
-        self.0.get(operand as usize / 2).map(prefetch);
+        prefetch_at(self.0, operand as usize / 2);
     }
 
     #[inline]
@@ -47,11 +54,25 @@ impl Lookup for Ends<'_> {
 
     #[inline]
     fn warm(self, operand: u32) {
-        self.pairs.as_flattened().get(operand as usize).map(prefetch);
+        prefetch_at(self.pairs, operand as usize / 2);
     }
 
     #[inline]
     fn constant(self, ends: [f64; 2]) -> f64 {
         ends[usize::from(self.is_high)]
+    }
+}
+
+impl Points for Middles<'_> {
+    #[inline]
+    fn of(&self, members: Range<usize>) -> impl Iterator<Item = &Shared> {
+        self.0[members].iter()
+    }
+}
+
+impl Points for Ends<'_> {
+    #[inline]
+    fn of(&self, members: Range<usize>) -> impl Iterator<Item = &Shared> {
+        self.pairs[members].iter().map(|pair| &pair[usize::from(self.is_high)])
     }
 }

@@ -65,7 +65,7 @@ pub(super) fn solve_level(
         if has_loops {
             level.solve_loops(budget / f64::from(looping))?;
         } else {
-            level.sweep(Pass::Ends { bonus: ROOM * level.error(0.0) })?;
+            level.sweep(Pass::Ends { chooses: true, bonus: ROOM * level.error(0.0) })?;
         }
         level.store()?;
         stage.advance(level.members.len());

@@ -42,7 +42,7 @@ impl Level<'_> {
         }
         let ends = |level: &Self, member| Point::ENDS.map(|end| level.get(end, member));
         let before = memory.collect(self.members.clone().map(|member| ends(self, member)))?;
-        self.sweep(Pass::Ends { bonus })?;
+        self.sweep(Pass::Ends { chooses: true, bonus })?;
         let stalls = self.members.clone().zip(before).filter(|&(member, [low, high])| {
             let [new_low, new_high] = ends(self, member);
             (low - new_low).max(new_high - high) > 0.75 * bonus
@@ -64,7 +64,7 @@ impl Level<'_> {
         let points: &[_] = match pass {
             _ if self.stalls.members.is_empty() => return Ok(()),
             Pass::Middles { .. } => &[(Point::Middle, 0.0)],
-            Pass::Ends { bonus } => &[(Point::High, bonus), (Point::Low, -bonus)],
+            Pass::Ends { bonus, .. } => &[(Point::High, bonus), (Point::Low, -bonus)],
         };
         let places = self.places(self.stalls.members.iter().copied());
         for &(point, bonus) in points {

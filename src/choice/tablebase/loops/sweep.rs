@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::blocks::{Blocks, Queue};
 use super::layers::Layer;
-use super::lookup::{Ends, Middles};
+use super::lookup::{Ends, Middles, Points};
 use super::system::{Constants, Scratch, System};
 use crate::base::error::Error;
 use crate::base::limits::{Held, Meter, bytes_of, lock, together};
@@ -17,13 +17,13 @@ use crate::engine::passes::bellman::Shared;
 /// The work between two turns of the progress callback.
 const WORK_PER_STRETCH: u64 = 1 << 26;
 
-/// What a sweep does.
+/// What a sweep does. Only one that `chooses` compares all options.
 #[derive(Clone, Copy)]
 pub(super) enum Pass {
     /// If it `keeps_changes`, each takes the place of its member's low end.
     Middles { chooses: bool, keeps_changes: bool },
-    /// It compares all options, and moves each end outward by the bonus.
-    Ends { bonus: f64 },
+    /// It moves each end outward by the bonus.
+    Ends { chooses: bool, bonus: f64 },
 }
 
 #[derive(Clone, Copy, Default)]
@@ -75,7 +75,7 @@ impl<'a> Sweeper<'a> {
     ) -> Result<Self, Error> {
         let count = system.places.len();
         let (whole, ring) = (Blocks::new(0..count, meter), count + ends.len());
-        let all = layers.iter().map(|layer| Blocks::new(layer.members.clone(), meter));
+        let all = layers.iter().flat_map(|layer| Blocks::of_layer(layer.members.clone(), meter));
         for blocks in all.filter(|blocks| blocks.lag > 0) {
             let mask = blocks.ring() - 1;
             for block in 0..blocks.count() {
@@ -131,7 +131,21 @@ impl<'a> Sweeper<'a> {
         pass: Pass,
         meter: &Meter,
     ) -> Result<Swept, Error> {
-        let (blocks, all) = (&Blocks::new(layer, meter), Mutex::new(Swept::default()));
+        let mut all = Swept::default();
+        for blocks in Blocks::of_layer(layer, meter) {
+            all.join(self.sweep_blocks(&blocks, held, pass, meter)?);
+        }
+        Ok(all)
+    }
+
+    fn sweep_blocks(
+        &self,
+        blocks: &Blocks,
+        held: &[usize],
+        pass: Pass,
+        meter: &Meter,
+    ) -> Result<Swept, Error> {
+        let all = Mutex::new(Swept::default());
         let work = self.system.work * if matches!(pass, Pass::Ends { .. }) { 2 } else { 1 };
         let length = (WORK_PER_STRETCH / (work * blocks.size as u64)).max(1) as usize;
         self.take_snapshots(blocks, 0..blocks.lead(), pass);
@@ -183,8 +197,7 @@ impl<'a> Sweeper<'a> {
         match pass {
             Pass::Middles { chooses, keeps_changes } => {
                 let (own, all) = (&self.middles[members.clone()], Middles(&self.middles));
-                let take = replacing(own.iter(), changes);
-                self.system.evaluate(members.clone(), all, (chooses, 0.0), scratch, take);
+                self.system.evaluate(members.clone(), all, (chooses, 0.0), scratch, changes);
                 swept.change = swept.change.max(most(changes, f64::abs));
                 if keeps_changes {
                     pairs.iter().zip(&*changes).for_each(|([kept, _], &change)| kept.set(change));
@@ -193,17 +206,21 @@ impl<'a> Sweeper<'a> {
                     members.zip(own).for_each(|(member, value)| swept.check(member, value.get()));
                 }
             }
-            Pass::Ends { bonus } => {
+            Pass::Ends { chooses, bonus } => {
                 for (is_high, sign) in [(true, 1.0), (false, -1.0)] {
-                    let own = pairs.iter().map(|pair| &pair[usize::from(is_high)]);
-                    let (all, take) =
-                        (Ends { pairs: &self.ends, is_high }, replacing(own.clone(), changes));
-                    self.system.evaluate(members.clone(), all, (true, sign * bonus), scratch, take);
+                    let all = Ends { pairs: &self.ends, is_high };
+                    self.system.evaluate(
+                        members.clone(),
+                        all,
+                        (chooses, sign * bonus),
+                        scratch,
+                        changes,
+                    );
                     swept.change = swept.change.max(most(changes, f64::abs));
                     swept.outward = swept.outward.max(most(changes, |change| sign * change));
                     members
                         .clone()
-                        .zip(own)
+                        .zip(all.of(members.clone()))
                         .for_each(|(member, value)| swept.check(member, value.get()));
                 }
             }
@@ -247,18 +264,6 @@ impl<'a> Sweeper<'a> {
                 }
             }
         });
-    }
-}
-
-/// Puts each new value in the next of these places, and notes the change.
-#[inline]
-fn replacing<'a>(values: impl Iterator<Item = &'a Shared>, changes: &mut [f64]) -> impl FnMut(f64) {
-    let mut places = values.zip(changes);
-    move |new| {
-        if let Some((value, change)) = places.next() {
-            *change = new - value.get();
-            value.set(new);
-        }
     }
 }
 

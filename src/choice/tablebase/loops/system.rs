@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::locality;
+use super::lookup::Points;
 use crate::base::error::Error;
 use crate::base::index::MAX_IDS;
 use crate::base::limits::{Held, Meter};
 use crate::choice::tablebase::jobs::{pieces, run_round};
 use crate::choice::tablebase::positions::Span;
-use crate::choice::tablebase::program::{LANES, Lanes, Program};
+use crate::choice::tablebase::program::{LANES, Lanes, Program, Slot};
 use crate::choice::tablebase::rounding::Magnitudes;
 use crate::choice::tablebase::rules::Rules;
 use crate::choice::tablebase::values::TablebaseValues;
@@ -46,14 +47,14 @@ pub(super) struct Constants {
 
 /// What one thread needs, to evaluate [`LANES`] members at a time.
 pub(super) struct Scratch {
-    slots: Vec<Lanes>,
+    slots: Vec<Slot>,
     /// Of each member's results.
     worths: Vec<f64>,
 }
 
 impl Scratch {
     pub(super) fn new(program: &Program, memory: &mut Held) -> Result<Self, Error> {
-        let slots = memory.filled(program.slots(), [0.0; LANES])?;
+        let slots = memory.filled(program.slots(), Slot::default())?;
         Ok(Self { slots, worths: memory.filled(LANES * program.results, 0.0)? })
     }
 }
@@ -167,29 +168,30 @@ impl<'a> System<'a> {
         }
     }
 
-    /// Gives `take` the value of one round of play, plus a bonus, at each of these members in turn.
+    /// Gives each of these members in turn the value of one round of play, plus a bonus, and notes the change.
     /// Unless it `chooses`, the steps after the turn take the options that they took before.
     #[inline(never)]
     pub(super) fn evaluate(
         &self,
         members: Range<usize>,
-        values: impl Lookup,
+        values: impl Points,
         (chooses, bonus): (bool, f64),
         scratch: &mut Scratch,
-        mut take: impl FnMut(f64),
+        changes: &mut [f64],
     ) {
         if let Some((chances, pay)) = self.roll.as_ref().filter(|_| !(chooses && self.has_choices))
         {
-            for run in runs(members, self.shift) {
+            for run in runs(members.clone(), self.shift) {
                 let (equations, first) = self.piece(run.start);
-                let own = first..first + run.len();
-                equations.average(own, values, (chances, pay + bonus), &mut take);
+                let take =
+                    replacing(values.of(run.clone()), &mut changes[run.start - members.start..]);
+                equations.average(first..first + run.len(), values, (chances, pay + bonus), take);
             }
             return;
         }
-        for group in pieces(members, LANES) {
+        for (group, changes) in pieces(members, LANES).zip(changes.chunks_mut(LANES)) {
             let found = self.evaluate_lanes(group.clone(), values, chooses, scratch);
-            found[..group.len()].iter().for_each(|value| take(value + bonus));
+            found.iter().map(|value| value + bonus).for_each(replacing(values.of(group), changes));
         }
     }
 
@@ -223,12 +225,24 @@ impl<'a> System<'a> {
         for (sign, &is_negated) in signs.iter_mut().zip(&self.is_negated[members]) {
             *sign = if is_negated { -1.0 } else { 1.0 };
         }
-        for (result, slot) in slots[..results].iter_mut().enumerate() {
+        for (result, Slot(slot)) in slots[..results].iter_mut().enumerate() {
             for (lane, worth) in slot.iter_mut().enumerate() {
                 *worth = worths[lane * results + result];
             }
         }
         self.program.run(slots, &signs)
+    }
+}
+
+/// Puts each new value in the next of these places, and notes the change.
+#[inline]
+fn replacing<'a>(values: impl Iterator<Item = &'a Shared>, changes: &mut [f64]) -> impl FnMut(f64) {
+    let mut places = values.zip(changes);
+    move |new| {
+        if let Some((value, change)) = places.next() {
+            *change = new - value.get();
+            value.set(new);
+        }
     }
 }
 
