@@ -1,9 +1,12 @@
 //! The game of pure chance that a policy leaves, and what its states are worth.
 
+use std::borrow::Borrow;
+
 use super::FIRST_DIGITS;
 use super::objective::Objective;
 use super::profile::Profile;
 use super::scope::Scope;
+use crate::answer::{Interval, Precision};
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::base::limits::{Held, Meter};
@@ -235,6 +238,33 @@ impl InducedChain {
 }
 
 impl Enclosure {
+    /// These states' values over a scale, to so many digits. If this is too coarse for that, its chain
+    /// encloses them again.
+    pub(crate) fn intervals<C: Borrow<InducedChain>>(
+        &self,
+        states: &[StateId],
+        (scale, digits): (&Int, u32),
+        chain: impl FnOnce() -> Result<C, Error>,
+        meter: &Meter,
+    ) -> Result<Vec<Interval>, Error> {
+        let precision = Precision::new(digits, self.error, states.len(), meter)?;
+        let (unit, mut memory) = (precision.unit_over(scale), meter.memory());
+        let closer = if unit > self.unit {
+            let chain = chain()?;
+            let reached =
+                chain.borrow().graph.reach(&mut states.iter().copied(), &mut memory, meter)?;
+            Some(chain.borrow().enclose(unit, |state| reached[state], meter)?)
+        } else {
+            None
+        };
+        let enclosure = closer.as_ref().unwrap_or(self);
+        let unit = &enclosure.unit * scale;
+        states
+            .iter()
+            .map(|&state| precision.interval(enclosure.value(state), &unit, meter))
+            .collect()
+    }
+
     pub(crate) fn bytes(&self) -> u64 {
         self.memory.bytes()
     }

@@ -166,21 +166,8 @@ impl Plan {
         digits: u32,
         meter: &Meter,
     ) -> Result<Vec<Interval>, Error> {
-        let (BestPlay { chain, enclosure, .. }, scale) = (&self.best, &self.rewards.scale);
-        let precision = Precision::new(digits, enclosure.error, states.len(), meter)?;
-        let (unit, mut memory) = (precision.unit_over(scale), meter.memory());
-        let closer = if unit > enclosure.unit {
-            let reached = chain.graph.reach(&mut states.iter().copied(), &mut memory, meter)?;
-            Some(chain.enclose(unit, |state| reached[state], meter)?)
-        } else {
-            None
-        };
-        let enclosure = closer.as_ref().unwrap_or(enclosure);
-        let unit = &enclosure.unit * scale;
-        states
-            .iter()
-            .map(|&state| precision.interval(enclosure.value(state), &unit, meter))
-            .collect()
+        let BestPlay { chain, enclosure, .. } = &self.best;
+        enclosure.intervals(states, (&self.rewards.scale, digits), || Ok(chain), meter)
     }
 
     /// A mean score lies among the scores that play can reach, and is exact if that is just one.

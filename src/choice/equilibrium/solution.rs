@@ -124,20 +124,9 @@ impl Solution {
         }
         let (objective, first) =
             (self.objective(stake, meter), &self.play.enclosures[stake.rewards]);
-        let scale = &objective.rewards.scale;
-        let closer = if digits > FIRST_DIGITS {
-            let chain = InducedChain::mixed(objective, &self.play.profile)?;
-            let unit = Precision::new(digits, chain.error(meter), 1, meter)?.unit_over(scale);
-            let reached =
-                chain.graph.reach(&mut [START].into_iter(), &mut meter.memory(), meter)?;
-            Some(chain.enclose(unit, |state| reached[state], meter)?)
-        } else {
-            None
-        };
-        let enclosure = closer.as_ref().unwrap_or(first);
-        let precision = Precision::new(digits, enclosure.error, 1, meter)?;
-        let mean = precision.interval(enclosure.value(START), &(&enclosure.unit * scale), meter)?;
-        Ok(self.of_player(stake, &mean, digits))
+        let chain = || InducedChain::mixed(objective, &self.play.profile);
+        let means = first.intervals(&[START], (&objective.rewards.scale, digits), chain, meter)?;
+        Ok(self.of_player(stake, &means[0], digits))
     }
 
     /// A player's value, from the mean of their rewards.
