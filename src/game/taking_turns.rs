@@ -67,6 +67,8 @@ type State<P, T> = ((usize, P), <T as Game>::State);
 
 impl<P, T: Game, F, L> TakingTurns<P, T, F, L> {
     /// Gives all the states of the turn at each position a [`level`](Game::level).
+    ///
+    /// A tablebase for two then holds the positions alone, which needs these bounds.
     pub fn with_level<With: Fn(&P) -> u64>(self, level: With) -> TakingTurns<P, T, F, With>
     where
         P: Clone + Eq + Hash + Send + Sync + 'static,
