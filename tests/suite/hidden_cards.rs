@@ -145,6 +145,34 @@ fn chance_may_follow_the_last_choice_and_may_loop_before_the_first() {
     }
 }
 
+/// Player 1 guesses a card, which a loop deals high with chance 1/3 · 1/2 + 2/3 · 1/4 = 1/3. Passing leads to `then`.
+fn guess_after_a_loop(then: fn() -> Any) -> impl Game<State = State, Outcome = usize> + Sync {
+    from_fn((0, 0), move |&(stage, card): &State| match stage {
+        0 => Step::weighted([(1, (2, 1)), (1, (2, 0)), (6, (1, 0))]),
+        1 => Step::weighted([(1, (2, 1)), (3, (2, 0)), (2, (0, 0))]),
+        2 => {
+            let guess = |own| Step::end(0).paying(if own == card { -6 } else { 0 });
+            Step::choose(1, [guess(0), guess(1), Step::to((3, 0))]).seeing(())
+        }
+        _ => then(),
+    })
+}
+
+#[test]
+fn advice_weighs_the_states_of_a_view_as_they_are_dealt() {
+    let game = guess_after_a_loop(|| Step::to((3, 0)));
+    let best = paying(&game as AnyGame<'_>).unwrap();
+    assert_eq!(best.value(1), Ok(4.into()));
+    let advice = best.advice(&(2, 1)).unwrap();
+    let worths: Vec<_> = advice.options().map(|own| own.value().unwrap().clone()).collect();
+    assert!(
+        worths.iter().zip([4, 2, 0]).all(|(own, worth)| own.contains(&worth.into())),
+        "{advice}"
+    );
+    let paying_for_ever = guess_after_a_loop(|| Step::to((3, 0)).paying(1));
+    assert_refused(paying(&paying_for_ever as AnyGame<'_>), &["for ever", "(3, 0)"]);
+}
+
 #[test]
 fn what_needs_the_whole_state_refuses_a_view() {
     let (game, words) = (chance_after_the_call(0), ["(1, ", "equilibrium"]);

@@ -89,7 +89,8 @@ fn subgame(
     let nodes = nodes.into_iter().chain([(0, vec![(0, Act::Draw)]), (0, vec![(0, Act::Draw)])]);
     let game =
         Open(nodes.map(|(player, options)| Node { player, columns: None, options }).collect());
-    let arena = Solver::new().arena(&game).unwrap();
+    let unguided = Cutoffs { guessing_sweeps: 0, ..Cutoffs::default() };
+    let arena = Solver::new().with_cutoffs(unguided).arena(&game).unwrap();
     let solution = &arena.payout_equilibrium().unwrap().solution;
     let meter = &solution.meter();
     let objective = solution.stakes.objective(0, solution.played(), meter);
@@ -100,7 +101,13 @@ fn subgame(
     let others = is_reply.then_some(&even);
     let solved = Subgame::solved(objective, &members, exits, others, &|_| String::new()).unwrap();
     let bounds = (0..).map(|place| solved.bounds(place, &Int::from(100)));
-    solved.exact_values(objective).unwrap().into_iter().zip(bounds).collect()
+    let (values, fine) = (solved.exact_values(objective).unwrap(), Int::ONE << 300);
+    for (place, value) in values.iter().enumerate() {
+        let [low, high] =
+            solved.bounds(place, &fine).map(|end| Fraction::from_parts(end, fine.clone()));
+        assert!(low <= *value && *value <= high);
+    }
+    values.into_iter().zip(bounds).collect()
 }
 
 fn value(numerator: i64, denominator: i64, hundredths: [i64; 2]) -> (Fraction, [Int; 2]) {
@@ -131,10 +138,7 @@ fn a_side_stalls_in_a_subgame_to_avoid_the_least_loss() {
             let node = (player, vec![(0, leave), (0, Act::Go(vec![(1, 0)]))]);
             let found = subgame(vec![node], [exit.into(), Fraction::zero()], false);
             let is_gain = (player == 0) == (exit > 0);
-            let (exact, [low, high]) = &found[0];
-            assert_eq!(*exact, Fraction::new(if is_gain { exit } else { 0 }, 2));
-            let hundredths = Int::from(if is_gain { 50 * exit } else { 0 });
-            assert!(*low <= hundredths && hundredths <= *high);
+            assert_eq!(found[0].0, Fraction::new(if is_gain { exit } else { 0 }, 2));
         }
     }
 }

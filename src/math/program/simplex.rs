@@ -53,7 +53,12 @@ impl MatrixGame<'_> {
     }
 
     /// What each mix makes sure of, as a numerator and a denominator. The game's value lies between.
-    pub(crate) fn guarantees(&self, [rows, columns]: &Mixes) -> [(Int, Int); 2] {
+    /// `None` unless they are mixes, and that differs by the tolerance at most.
+    pub(crate) fn proved(
+        &self,
+        [rows, columns]: &Mixes,
+        tolerance: &Int,
+    ) -> Option<[(Int, Int); 2]> {
         let against = |mix: &[Int], first: usize, stride: usize| {
             let terms = mix.iter().zip(self.entries[first..].iter().step_by(stride));
             dot(terms
@@ -62,7 +67,12 @@ impl MatrixGame<'_> {
         };
         let low = (0..columns.len()).map(|column| against(rows, column, self.columns)).min();
         let high = (0..rows.len()).map(|row| against(columns, row * self.columns, 1)).max();
-        [(low, rows), (high, columns)].map(|(sum, mix)| (sum.unwrap_or_default(), mix.iter().sum()))
+        let [low, high]: [(Int, Int); 2] =
+            [(low?, rows.iter().sum()), (high?, columns.iter().sum())];
+        let totals = &low.1 * &high.1;
+        let are_mixes = !totals.is_zero() && !rows.iter().chain(columns).any(Int::is_negative);
+        let is_near = &high.0 * &low.1 - &low.0 * &high.1 <= tolerance * totals;
+        (are_mixes && is_near).then_some([low, high])
     }
 
     /// The least entry, and how much more the largest is.
@@ -272,5 +282,30 @@ impl<T: Entry> Tableau<T> {
             }
         }
         weights
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// In this matrix each side takes its first option 1 time in 4, for a value of 30.
+    #[test]
+    fn only_mixes_that_nearly_meet_are_proved() {
+        let game = MatrixGame { entries: &[120, 0, 0, 40].map(Int::from), columns: 2 };
+        let proved = |mixes: [[i8; 2]; 2], tolerance: u8| {
+            game.proved(&mixes.map(|mix| mix.map(Int::from).into()), &tolerance.into())
+        };
+        let ends = |ends: [(u8, u8); 2]| Some(ends.map(|(sum, total)| (sum.into(), total.into())));
+        assert_eq!(proved([[1, 3], [2, 6]], 0), ends([(120, 4), (240, 8)]));
+        // These make sure of 24 and 40.
+        assert_eq!(proved([[1, 4], [1, 2]], 16), ends([(120, 5), (120, 3)]));
+        assert_eq!(proved([[1, 4], [1, 2]], 15), None);
+        for wrong in [[0, 0], [-1, -3], [-1, 9]] {
+            assert_eq!(
+                [[wrong, [1, 3]], [[1, 3], wrong]].map(|both| proved(both, 255)),
+                [None, None]
+            );
+        }
     }
 }

@@ -20,6 +20,13 @@ const FIRST_SWEEPS: u64 = 256;
 /// Where play may never end, the bounds need not meet, and so many proofs are tried.
 const TRIES: u32 = 10;
 
+/// The most by which a sweep has changed any value, and by which one state's mixes miss its value.
+#[derive(Default)]
+struct Swept {
+    change: Int,
+    error: u64,
+}
+
 impl Pass<'_> {
     /// False if the values are too coarse.
     pub(super) fn solve_loop(&mut self, members: &[StateId]) -> Result<bool, Error> {
@@ -54,16 +61,16 @@ impl Pass<'_> {
         for tries in 1.. {
             // At the true values, to stall may tie with finishing. A toll on each step tells them apart.
             let toll = Int::from(if may_stall && tries % 2 == 0 { TOLERANCE } else { 0 });
-            let (mut change, mut is_settled) = (Int::ZERO, false);
+            let (mut swept, mut is_settled) = (Swept::default(), false);
             for _ in 0..FIRST_SWEEPS << ((tries - 1) / 2).min(40) {
-                change = self.sweep(members, &toll)?;
-                is_settled = change <= (TOLERANCE / 16).into();
+                swept = self.sweep(members, &toll)?;
+                is_settled = swept.change <= (TOLERANCE / 16).into();
                 if is_settled {
                     break;
                 }
             }
-            // In one step each mix makes sure of the values, but for the last change and the tolerance.
-            let bounds = match stay.as_ref().map(|steps| steps * (change + TOLERANCE)) {
+            // In one step each mix makes sure of the values, but for the last change and its own error.
+            let bounds = match stay.as_ref().map(|steps| steps * (swept.change + swept.error)) {
                 Some(error) if error <= (NEAR / 2).into() => {
                     let around = |value: &Int| [value - &error, value + &error];
                     members
@@ -124,19 +131,20 @@ impl Pass<'_> {
         Ok((0..members.len()).map(bounds).collect())
     }
 
-    /// Solves each state from the values that the others have now, takes the toll off its value's size, and
-    /// gives the largest change.
-    fn sweep(&mut self, members: &[StateId], toll: &Int) -> Result<Int, Error> {
-        let (mut change, bytes) = (Int::ZERO, self.memory.bytes());
+    /// Solves each state from the values that the others have now, and takes the toll off its value's size.
+    fn sweep(&mut self, members: &[StateId], toll: &Int) -> Result<Swept, Error> {
+        let (mut swept, bytes) = (Swept::default(), self.memory.bytes());
         for &state in members.iter().rev() {
             let before = self.values[state].signed_numerator().clone();
+            let later = self.error_after(&[state]);
             self.solve_state(state)?;
+            swept.error = swept.error.max(self.errors[state] - later);
             let value = self.values[state].signed_numerator();
             let value = value - value.clone().clamp(-toll, toll.clone());
-            change = change.max((&value - before).abs());
+            swept.change = swept.change.max((&value - before).abs());
             self.values[state] = Fraction::whole(value);
         }
-        self.memory.resize(bytes).map(|()| change)
+        self.memory.resize(bytes).map(|()| swept)
     }
 
     /// Best play among the members: for both sides, or for one in reply to the other's mixes.

@@ -114,7 +114,7 @@ pub(super) fn check_views(
     Ok(())
 }
 
-pub(super) fn other_options(options: &Options, ways: [Way; 2], words: &dyn Words) -> Error {
+fn other_options(options: &Options, ways: [Way; 2], words: &dyn Words) -> Error {
     mistake(options, ways, words, |view, [one, other]| {
         format!(
             "{view} has other options at {one} than at {other}, by which the player could tell them apart; \

@@ -163,7 +163,7 @@ impl Pass<'_> {
             Sight::Table { columns } => {
                 let (entries, denominator) = self.worths(state)?;
                 let game = MatrixGame { entries: &entries, columns: columns as usize };
-                let Some((mixes, ends)) = self.solve_matrix(&game, &denominator)? else {
+                let Some((ends, mixes)) = self.solve_matrix(&game, &denominator)? else {
                     return self.solve_round(state);
                 };
                 self.set_mix(state, mixes.into_iter().flatten())?;
@@ -191,22 +191,15 @@ impl Pass<'_> {
         self.set_value(state, bounds, self.error_after(&[state]))
     }
 
-    /// Mixes, and what each makes sure of. `None` if a linear program should find them.
+    /// What two mixes make sure of, and those. `None` if a linear program should find them.
     fn solve_matrix(
         &self,
         game: &MatrixGame<'_>,
         denominator: &Int,
-    ) -> Result<Option<(Mixes, [Ratio; 2])>, Error> {
+    ) -> Result<Option<([Ratio; 2], Mixes)>, Error> {
         let (meter, cells) = (self.objective.meter, game.entries.len());
         let tolerance = self.unit.as_ref().map_or(Int::ZERO, |_| denominator * TOLERANCE);
-        let proved = |mixes: Mixes| {
-            let [low, high] = game.guarantees(&mixes);
-            let is_mix = |mix: &Vec<Int>| {
-                mix.iter().all(|own| !own.is_negative()) && mix.iter().any(|own| !own.is_zero())
-            };
-            let is_near = &high.0 * &low.1 - &low.0 * &high.1 <= &tolerance * &low.1 * &high.1;
-            (is_near && mixes.iter().all(is_mix)).then_some((mixes, [low, high]))
-        };
+        let proved = |mixes: Mixes| Some((game.proved(&mixes, &tolerance)?, mixes));
         meter.spend(cells as u64 * 20 * game.entries[0].words())?;
         if self.unit.is_some()
             && cells <= MANY_CELLS

@@ -179,11 +179,6 @@ impl Round<'_> {
                 [self.way(met_at, 0), self.way(member, other)],
                 words,
             )),
-            None if decision.count != new.count => Err(mistakes::other_options(
-                options,
-                [self.way(met_at, 0), self.way(member, 0)],
-                words,
-            )),
             None => Ok(decision),
         }
     }
