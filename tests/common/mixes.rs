@@ -2,7 +2,7 @@
 
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
-use whowins::{Fraction, Game, Step};
+use whowins::{Advice, Fraction, Game, Step};
 
 use super::turns::Act;
 
@@ -160,6 +160,45 @@ impl Open {
             rows[pivot] = top;
         }
         rows.into_iter().map(|mut row| row.remove(size)).collect()
+    }
+
+    /// Checks the advice to a player at a state, whose values lie this much above the stake's. It gives
+    /// whether all that they take is best.
+    pub fn check_advice(
+        &self,
+        advice: &Advice,
+        (mixes, stake): (&Mixes, &Stake<'_>),
+        [state, player]: [usize; 2],
+        offset: &BigRational,
+    ) -> bool {
+        let (later, Some(mix)) = (self.values(mixes, stake), &mixes[state][player]) else {
+            return true;
+        };
+        let worth_of = |number: usize| {
+            let mut pure = mixes.clone();
+            pure[state][player] =
+                Some((0..mix.len()).map(|own| ratio((own == number).into(), 1)).collect());
+            let worths = self.0[state].options.iter().map(|option| {
+                let (gain, onward) = Self::worth(stake, option);
+                onward.into_iter().fold(gain, |sum, (chance, to)| sum + chance * &later[to])
+            });
+            worths
+                .zip(self.shares(&pure, state))
+                .fold(offset.clone(), |sum, (worth, share)| sum + worth * share)
+        };
+        let options = advice.options().filter(|own| own.player() == Some(player));
+        let options: Vec<_> = options.map(|own| (worth_of(own.number()), own)).collect();
+        let most = options.iter().map(|(worth, _)| worth).max().unwrap();
+        for (worth, option) in &options {
+            assert!(option.value().unwrap().contains(&worth.clone().into()), "{advice}");
+            let loss = option.loss().unwrap();
+            assert!(
+                loss.contains(&(most - worth).into())
+                    && loss.high() - loss.low() < Fraction::new(1, 1000)
+            );
+            assert_eq!(option.is_best(), !mix[option.number()].is_zero());
+        }
+        options.iter().all(|(worth, option)| worth == most || !option.is_best())
     }
 
     /// The most that a player gains at any state that has been reached, by any way of choosing by the state.

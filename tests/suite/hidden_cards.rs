@@ -333,6 +333,7 @@ fn random_games_agree_with_their_normal_forms() {
             let alike =
                 arena.states().iter().filter(|other| game.view(other).as_ref() == Some(&view));
             assert!(alike.clone().all(|other| mix(&view, other) == mix(&view, scene)));
+            assert!(best.advice(scene).unwrap().options().all(|own| own.value().is_some()));
             // No ending is taken where another is never worse, and sometimes better.
             let pays = |option: usize| -> Option<Vec<i64>> {
                 let pay =

@@ -115,11 +115,27 @@ fn absurd_players_are_refused() {
     );
     assert_refused(truel.equilibrium(|_| usize::MAX), &["winner of outcome 0", "255"]);
     assert_refused(truel.payout_equilibrium(), &["player 2", "score_equilibrium"]);
-    assert_refused(truel.equilibrium(|&own| own).unwrap().value(3), &["no player 3"]);
+    assert_refused(
+        truel.equilibrium(|&own| own).unwrap().value(3),
+        &["no player 3", "is player 2"],
+    );
     assert_refused(
         game(2, || Step::end(0)).unwrap().payout_equilibrium(),
         &["`paying`", "equilibrium"],
     );
+}
+
+#[test]
+fn a_state_from_which_play_cannot_end_has_no_best_payout() {
+    let game = from_fn(0, |&state: &usize| match state {
+        0 => Step::choose(0, [Step::end(0usize).paying(-1), Step::to(1)]),
+        _ => Step::to(1),
+    });
+    let best = Solver::new().arena(game).unwrap().payout_equilibrium().unwrap();
+    let has_value: Vec<_> =
+        best.advice(&0).unwrap().options().map(|own| own.value().is_some()).collect();
+    assert_eq!((best.value(0), has_value), (Ok(fraction("-1")), vec![true, false]));
+    assert_refused(best.advice(&1), &["state 1", "no best payout"]);
 }
 
 #[test]
@@ -171,6 +187,10 @@ fn a_loop_without_a_pure_equilibrium_is_mixed() {
             discount: ratio(9, 10),
         };
         assert!(game.regret(&mixes, player, &stake, &[0, 1, 2]) <= best.regret().to_ratio());
+        let advice = best.advice(&player).unwrap();
+        let is_indifferent =
+            game.check_advice(&advice, (&mixes, &stake), [player; 2], &ratio(0, 1));
+        assert_eq!(best.kingmakers().contains(&&player), is_indifferent);
     }
 }
 
@@ -265,6 +285,7 @@ fn check_game(seed: u64, has_loops: bool) -> Option<Fraction> {
         let value = Fraction::from(&game.values(&mixes, stake)[0] + offset(player));
         assert!(best.value_bounds(player, 9).unwrap().contains(&value));
         assert!(best.value(player).map_or(!best.regret().is_zero(), |exact| exact == value));
+        game.check_advice(&best.advice(&0).unwrap(), (&mixes, stake), [0, player], &offset(player));
     }
     if !has_loops {
         let (expected, mut kingmakers) = by_induction(&game, &stakes);

@@ -263,6 +263,12 @@ fn no_reply_gains_more_than_the_regret_in_random_games() {
                 }
             };
             assert!(bounds.contains(&game.values(&mixes, &stake).swap_remove(0).into()));
+            game.check_advice(
+                &best.advice(&0).unwrap(),
+                (&mixes, &stake),
+                [0, player],
+                &ratio(0, 1),
+            );
         }
         true
     });

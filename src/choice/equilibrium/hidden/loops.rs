@@ -56,7 +56,7 @@ impl Pass<'_> {
 
     fn iterate(&mut self, members: &[StateId], later: u64) -> Result<bool, Error> {
         let (options, meter, stay) =
-            (self.objective.options, self.objective.meter, self.longest_stay(members));
+            (self.objective.options, self.objective.meter, longest_stay(self.objective, members));
         let mut may_stall = false;
         for tries in 1.. {
             // At the true values, to stall may tie with finishing. A toll on each step tells them apart.
@@ -107,18 +107,6 @@ impl Pass<'_> {
         Ok(true)
     }
 
-    /// A bound on the mean number of steps that play stays, if every option may leave at once.
-    fn longest_stay(&self, members: &[StateId]) -> Option<Int> {
-        let mut options = members.iter().flat_map(|&state| self.objective.options.of(state));
-        options.try_fold(Int::ONE, |longest, option| {
-            let total = self.objective.total(Some(option));
-            let inner =
-                self.objective.options.rows.sum(option, |to| members.binary_search(&to).is_ok());
-            let leaving = &total - inner;
-            (!leaving.is_zero()).then(|| longest.max(total / leaving + 1u8))
-        })
-    }
-
     /// What each side's mixes make sure of at each member, by the other's best reply.
     fn guarantees(&self, members: &[StateId]) -> Result<Vec<[Int; 2]>, Error> {
         let reply = |player, side| self.subgame(members, Sides { player, side }, true);
@@ -153,5 +141,39 @@ impl Pass<'_> {
         let (objective, others) =
             (Objective { sides, ..self.objective }, is_reply.then_some(&self.profile));
         Subgame::solved(objective, members, exits, others, &|state| self.words.state(state))
+    }
+}
+
+/// A bound on the mean number of steps that play stays, if every option may leave at once.
+fn longest_stay(objective: Objective<'_>, members: &[StateId]) -> Option<Int> {
+    let mut options = members.iter().flat_map(|&state| objective.options.of(state));
+    options.try_fold(Int::ONE, |longest, option| {
+        let total = objective.total(Some(option));
+        let inner = objective.options.rows.sum(option, |to| members.binary_search(&to).is_ok());
+        let leaving = &total - inner;
+        (!leaving.is_zero()).then(|| longest.max(total / leaving + 1u8))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::graph::START;
+    use crate::{Solver, Step, from_fn};
+
+    /// To leave 2 times in 7 takes 3.5 steps on average.
+    #[test]
+    fn the_longest_stay_is_rounded_up() {
+        let game = from_fn(true, |&stays| match stays {
+            true => {
+                Step::choose(0, [1, 5].map(|weight| Step::weighted([(weight, true), (2, false)])))
+            }
+            false => Step::end(0),
+        });
+        let solution =
+            &Solver::new().arena(game).unwrap().equilibrium(|&end| end).unwrap().solution;
+        let meter = &solution.meter();
+        let objective = solution.stakes.objective(0, solution.played(), meter);
+        assert_eq!(longest_stay(objective, &[START]), Some(4.into()));
     }
 }

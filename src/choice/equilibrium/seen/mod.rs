@@ -111,3 +111,38 @@ fn regret_of(
     }
     Ok(regret)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Solver, Step, from_fn};
+
+    /// Player 0 tosses a coin between two scores that differ by the gap. Player 1's differ by 1.
+    fn regret(gap: &Fraction, more_error: u64) -> Result<Fraction, Error> {
+        let game =
+            from_fn((), |()| Step::choose(0, [Step::end(0), Step::choose(1, [Step::end(1)])]));
+        let score = |&end: &usize, player: usize| match (end, player) {
+            (0, 0) => gap.clone(),
+            (_, 0) => Fraction::zero(),
+            _ => Fraction::new([2, -1][end], 3),
+        };
+        let best = Solver::new().arena(game)?.score_equilibrium(score)?;
+        let (solution, meter) = (&best.solution, &best.solution.meter());
+        let objective = solution.stakes.objective(0, solution.played(), meter);
+        let even = Profile::new(solution.played(), &mut meter.memory())?;
+        let mut judgement = judge(objective, &even, &Attractor::new(solution.played(), meter))?;
+        judgement.enclosure.error += more_error;
+        regret_of(objective, &even, &judgement, &solution.stakes, &*best.board)
+    }
+
+    #[test]
+    fn a_regret_is_bounded_closely_and_refused_if_large() {
+        let gap = Fraction::new(1, 5001);
+        let [close, rough] = [0, 1000].map(|error| regret(&gap, error).unwrap());
+        assert!(
+            Fraction::new(1, 10_002) <= close && close < rough && close < Fraction::new(1, 10_001)
+        );
+        let refusal = regret(&Fraction::new(1, 4999), 0).unwrap_err().to_string();
+        assert!(refusal.contains("player 0 gain 1.0e-4"), "{refusal}");
+    }
+}
