@@ -36,7 +36,8 @@ fn goofspiel_blotto_and_soccer() {
         (Ok(Fraction::zero()), Some(&6.into()))
     );
     assert_eq!(paying(blotto(3, [10, 8])).unwrap().value(0), Ok(fraction("5/9")));
-    let best = soccer(&Solver::new(), 2, 4).unwrap();
+    // Sweeps that contract are proof enough, at a small part of the work of best replies.
+    let best = soccer(&Solver::new().max_work(10_000_000), 2, 4).unwrap();
     assert_eq!(best.value_bounds(1, 9).unwrap().to_string(), "-0.300784910");
     assert!(best.regret() <= fraction("1e-9"));
     assert_refused(best.value_bounds(0, 60), &["digits", "not 60"]);

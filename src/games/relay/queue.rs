@@ -1,5 +1,7 @@
 //! The queue of teams, packed small, since a large relay has millions of them.
 
+use std::hash::{Hash, Hasher};
+
 use smallvec::SmallVec;
 
 use crate::base::error::Error;
@@ -12,14 +14,25 @@ pub(super) type Seats = SmallVec<[Seat; 8]>;
 /// A state of a [`Relay`](super::Relay): who is left, and in what order they wait.
 ///
 /// It means something only to the relay that made it, whose `describe` puts it in words.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position(Queue);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 enum Queue {
     /// Any queue that fits a word, from the lowest bits up. 0 is before the bye is drawn.
     Packed(u64),
     Long(Box<[Seat]>),
+}
+
+impl Hash for Position {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match &self.0 {
+            // As a variant is, so that the memory limit counts no `Box` for it.
+            Queue::Packed(word) => hasher.write_isize((word ^ word >> 32) as isize),
+            Queue::Long(seats) => seats.hash(hasher),
+        }
+    }
 }
 
 impl Position {
