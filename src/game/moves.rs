@@ -158,6 +158,7 @@ impl<S, O: Clone> Moves<S, O> {
                 let chooser = meaning.player(player);
                 for option in &options {
                     let Step { kind, pay: own, decided_by, .. } = option;
+                    // Most options are plain moves, which this lists a tenth sooner.
                     if let (Kind::Sure([(_, next)]), Pay::None, None, Pay::None) =
                         (kind, own, decided_by, &pay)
                     {

@@ -101,8 +101,8 @@ impl<P: Clone + Eq + Hash, T: Clone + Eq> StateList<((usize, P), T)> for FirstPl
     }
 }
 
-/// Either kind of list. Only the game knows the type of its positions, and only the tablebase that of
-/// any game's states.
+/// Either kind of list. A tablebase cannot name the type of a position, and cannot box whole states, which
+/// may borrow.
 #[allow(missing_debug_implementations, reason = "no user can name it")]
 pub struct AnyList<S>(Kind<S>);
 

@@ -82,7 +82,7 @@ fn coarse_values_keep_their_bounds() {
 /// Solves all but the last two states, which are worth the exits' values. A pay of 1 counts as 10.
 fn subgame(
     nodes: Vec<(usize, Vec<(i64, Act)>)>,
-    exits: [Fraction; 2],
+    exits: &[Fraction; 2],
     is_reply: bool,
 ) -> Vec<(Fraction, [Int; 2])> {
     let count = nodes.len();
@@ -121,7 +121,7 @@ fn a_subgame_takes_in_its_exits_and_the_others_mixes() {
         let second = vec![(0, Act::Go(vec![(1, 0)])), (0, Act::Go(vec![(1, 3)]))];
         subgame(
             vec![(0, first), (1, second)],
-            [Fraction::new(7, 3), Fraction::new(-1, 7)],
+            &[Fraction::new(7, 3), Fraction::new(-1, 7)],
             is_reply,
         )
     };
@@ -136,7 +136,7 @@ fn a_side_stalls_in_a_subgame_to_avoid_the_least_loss() {
         for weight in [1, 4] {
             let leave = Act::Go(vec![(weight, 0), (1, 1), (1, 2)]);
             let node = (player, vec![(0, leave), (0, Act::Go(vec![(1, 0)]))]);
-            let found = subgame(vec![node], [exit.into(), Fraction::zero()], false);
+            let found = subgame(vec![node], &[exit.into(), Fraction::zero()], false);
             let is_gain = (player == 0) == (exit > 0);
             assert_eq!(found[0].0, Fraction::new(if is_gain { exit } else { 0 }, 2));
         }

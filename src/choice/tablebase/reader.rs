@@ -192,10 +192,8 @@ impl<'a, S: State, O: Clone + Ord + Debug> Reader<'a, S, O> {
         std::mem::swap(&mut batch.moves, &mut self.moves.list);
         batch.branches.clear();
         let outcomes = std::mem::take(&mut self.moves.outcomes);
-        let score = |outcome| match self.positions.shape.aim.counts_pays {
-            true => Some(0.0),
-            false => self.ending(outcome).map(|(_, score)| score),
-        };
+        let counts_pays = self.positions.shape.aim.counts_pays;
+        let score = |outcome| if counts_pays { Some(0.0) } else { Some(self.ending(outcome)?.1) };
         let mut scores = outcomes.iter().map(score).collect::<Vec<_>>().into_iter();
         let mut positions = self.moves.positions.iter().zip(&self.addresses);
         for &(target, chance) in &self.moves.targets {

@@ -302,9 +302,9 @@ impl Equations {
         worths: &mut [f64],
     ) {
         if self.has_sums() {
-            self.evaluate_with::<true>(unknowns, values, least_gain, worths)
+            self.evaluate_with::<true>(unknowns, values, least_gain, worths);
         } else {
-            self.evaluate_with::<false>(unknowns, values, least_gain, worths)
+            self.evaluate_with::<false>(unknowns, values, least_gain, worths);
         }
     }
 

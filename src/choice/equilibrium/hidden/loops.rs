@@ -164,12 +164,12 @@ mod tests {
     /// To leave 2 times in 7 takes 3.5 steps on average.
     #[test]
     fn the_longest_stay_is_rounded_up() {
-        let game = from_fn(true, |&stays| match stays {
-            true => {
-                Step::choose(0, [1, 5].map(|weight| Step::weighted([(weight, true), (2, false)])))
-            }
-            false => Step::end(0),
-        });
+        let option = |weight| Step::weighted([(weight, 0), (2, 1)]);
+        let game =
+            from_fn(
+                0,
+                |&at| if at == 0 { Step::choose(0, [1, 5].map(option)) } else { Step::end(0) },
+            );
         let solution =
             &Solver::new().arena(game).unwrap().equilibrium(|&end| end).unwrap().solution;
         let meter = &solution.meter();
