@@ -21,15 +21,19 @@ fn loops_may_go_to_the_exact_engine_at_once_or_late() {
             ..Cutoffs::default()
         });
         let seeds = sweeps_before_exact..sweeps_before_exact + u64::from(seeded(40).cases);
-        let is_compared = |&seed: &u64| {
+        let are_compared = |seed: u64| {
             println!("seed {seed}");
             let goal = Goal::of_seed(seed);
             let turns = Turns::random(seed, goal.0.is_some());
             let opposed = Goal(goal.0.map(|_| [3, -3, 0]), goal.1);
-            check_tablebase(&solver, &*turns.taking_turns(), opposed, 8)
-                & check_tablebase(&solver, &*turns.by_turns(), goal, 8)
+            [
+                check_tablebase(&solver, &*turns.taking_turns(), opposed, 8),
+                check_tablebase(&solver, &*turns.by_turns(), goal, 8),
+            ]
         };
-        assert!(seeds.filter(is_compared).count() >= 15);
+        let compared: Vec<_> = seeds.map(are_compared).collect();
+        assert!(compared.iter().filter(|[_, by_turns]| *by_turns).count() >= 20);
+        assert!(compared.iter().filter(|&&both| both == [true; 2]).count() >= 15);
     }
 }
 
