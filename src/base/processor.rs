@@ -163,7 +163,7 @@ pub(crate) fn once<T, F: FnOnce() -> T>(job: F) -> F {
 /// Starts to load an item into the cache, if the processor can, so that other work hides the miss.
 #[inline]
 pub(crate) fn prefetch<T>(item: &T) {
-    prefetch_index::prefetch_index(std::slice::from_ref(item), 0);
+    prefetch_at(std::slice::from_ref(item), 0);
 }
 
 /// The same, without the cost of checking the place.

@@ -52,6 +52,7 @@ pub(crate) enum Kind<S, O> {
     Choice {
         options: Vec<Step<S, O>>,
         knowledge: Knowledge,
+        /// Last, so that the rest is copied in alignment.
         player: Player,
     },
     /// Row by row. The cells are as options are, and the legal ones form a table of their own.

@@ -134,6 +134,16 @@ impl Open {
         }
     }
 
+    /// The same with what follows, if each state has its `later` value.
+    pub fn worth_in_all(
+        stake: &Stake<'_>,
+        option: &(i64, Act),
+        later: &[BigRational],
+    ) -> BigRational {
+        let (gain, onward) = Self::worth(stake, option);
+        onward.into_iter().fold(gain, |sum, (chance, to)| sum + chance * &later[to])
+    }
+
     /// Each state's value, by Gaussian elimination. Endless play is worth 0.
     pub fn values(&self, mixes: &Mixes, stake: &Stake<'_>) -> Vec<BigRational> {
         let size = self.0.len();
@@ -178,10 +188,10 @@ impl Open {
             let mut pure = mixes.clone();
             pure[state][player] =
                 Some((0..mix.len()).map(|own| ratio((own == number).into(), 1)).collect());
-            let worths = self.0[state].options.iter().map(|option| {
-                let (gain, onward) = Self::worth(stake, option);
-                onward.into_iter().fold(gain, |sum, (chance, to)| sum + chance * &later[to])
-            });
+            let worths = self.0[state]
+                .options
+                .iter()
+                .map(|option| Self::worth_in_all(stake, option, &later));
             worths
                 .zip(self.shares(&pure, state))
                 .fold(offset.clone(), |sum, (worth, share)| sum + worth * share)

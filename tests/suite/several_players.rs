@@ -202,8 +202,7 @@ fn by_induction(game: &Open, stakes: &[Stake<'_>]) -> (Mixes, Vec<usize>) {
         let later: Vec<_> = stakes.iter().map(|stake| game.values(&mixes, stake)).collect();
         let worths = |option: &(i64, Act)| {
             let of = |(stake, later): (&Stake<'_>, &Vec<BigRational>)| {
-                let (gain, onward) = Open::worth(stake, option);
-                onward.into_iter().fold(gain, |sum, (chance, to)| sum + chance * &later[to])
+                Open::worth_in_all(stake, option, later)
             };
             (!matches!(option.1, Act::Illegal))
                 .then(|| stakes.iter().zip(&later).map(of).collect::<Vec<_>>())

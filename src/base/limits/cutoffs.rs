@@ -60,6 +60,7 @@ impl Default for Cutoffs {
             positions_to_sort: 1 << 14,
             positions_per_block: 1024,
             blocks_to_share: 64,
+            // A thousand digits.
             most_exact_bits: 3322,
             first_rounded_bits: 52,
             regret_billionths: 1,

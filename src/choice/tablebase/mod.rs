@@ -221,7 +221,7 @@ impl<G: Game> Tablebase<G> {
         let mut picker =
             Picker::new(Reader::new(&self.game, &self.positions, meter), &self.values, meter)?;
         picker.run(&[link], meter)?;
-        let states = self.positions.turn.as_ref().map_or(1, |graph| graph.options.states());
+        let states = self.positions.states_per_turn();
         let each = bytes_of::<u32>(states) + bytes_of::<(Link, Vec<u32>)>(3);
         let mut known = lock(&self.picks);
         if known.len() as u64 * each > BYTES_OF_PICKS.min(meter.memory_left() / 4) {

@@ -7,7 +7,7 @@ use super::Tablebase;
 use super::builder::width;
 use super::picks::{Picker, result_at};
 use super::positions::{Link, Span};
-use super::program::{LANES, Seats};
+use super::program::LANES;
 use super::reader::Reader;
 use super::route::{Branch, Fault, Route};
 use super::spread::{LEAST_CHANCE, Spread};
@@ -218,8 +218,8 @@ impl<G: Game> Pass<'_, G> {
                     Ok(picker.pick(lane, inner))
                 }
             };
-            let is_mirrored = base.positions.shape.program.seats == Seats::Mirrored;
-            let sign = if is_mirrored { picker.batch.signs[lane] as i64 } else { 1 };
+            let sign =
+                base.positions.shape.program.seats.sign_of_pays(picker.batch.signs[lane]) as i64;
             match self.route.follow((&picker.batch, lane, sign), pick, &mut branches) {
                 Ok(roundings) => turns.push(Turn { link, branches, roundings }),
                 Err(Fault::NotWhole) => {

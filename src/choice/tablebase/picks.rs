@@ -49,8 +49,7 @@ impl<'a, S: State, O: Clone + Ord + Debug> Picker<'a, S, O> {
         meter: &Meter,
     ) -> Result<Self, Error> {
         let (positions, mut memory) = (reader.positions, meter.memory());
-        let states = positions.turn.as_ref().map_or(1, |graph| graph.options.states());
-        let in_turn = memory.filled(states, [0; LANES])?;
+        let in_turn = memory.filled(positions.states_per_turn(), [0; LANES])?;
         let after = memory.filled(positions.shape.program.results, [0; LANES])?;
         Ok(Self { reader, values, states: Vec::new(), batch: Batch::new(), in_turn, after, memory })
     }

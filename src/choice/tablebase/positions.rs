@@ -151,6 +151,11 @@ impl<S: Clone + Eq + Hash> Positions<S> {
         turn.and_then(|turn| turn.mirror(&state)).unwrap_or_else(|| state.into_owned())
     }
 
+    /// Without a turn, a position is its only state.
+    pub(super) fn states_per_turn(&self) -> usize {
+        self.turn.as_ref().map_or(1, |graph| graph.options.states())
+    }
+
     /// The table of a span's positions.
     pub(super) fn table_of(&self, span: &Span) -> &Table<S> {
         &self.tables[&span.level]

@@ -71,6 +71,11 @@ impl Seats {
             _ => 1.0,
         }
     }
+
+    /// What a turn's own pays are multiplied by, where its values have this [`sign`](Self::sign).
+    pub(super) fn sign_of_pays(self, sign: f64) -> f64 {
+        if self == Self::Mirrored { sign } else { 1.0 }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

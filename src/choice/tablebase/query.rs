@@ -5,7 +5,6 @@ use std::fmt::Debug;
 use super::batch::Batch;
 use super::picks::result_at;
 use super::positions::{Link, Positions};
-use super::program::Seats;
 use super::reader::{Reader, State};
 use super::rounding::Magnitudes;
 use super::values::{Point, TablebaseValues};
@@ -67,8 +66,7 @@ pub(super) fn assess<S: State, O: Clone + Ord + Debug>(
             if let Some(result) = result_at(&graph.options, inner) {
                 let paid =
                     if aim.counts_pays { graph.options.rows.pay(first).to_f64() } else { 0.0 };
-                let sign = if program.seats == Seats::Mirrored { batch.signs[0] } else { 1.0 };
-                (own, after(result, sign * paid))
+                (own, after(result, program.seats.sign_of_pays(batch.signs[0]) * paid))
             } else {
                 let options =
                     graph.options.of(inner).map(|option| slot(graph.slots.of_option[option]));

@@ -79,10 +79,12 @@ impl Level<'_> {
             }
             let is_least = bonus > effort.bonus;
             let keeps_options = self.sweeper.system.has_choices && !effort.has_ties;
-            let width = match keeps_options {
-                true if self.settle_ends(false, effort.patience, bonus, effort)?.is_none() => None,
-                true => self.settle_ends(true, 1, bonus, effort)?,
-                false => self.settle_ends(true, effort.patience, bonus, effort)?,
+            let width = if !keeps_options {
+                self.settle_ends(true, effort.patience, bonus, effort)?
+            } else if self.settle_ends(false, effort.patience, bonus, effort)?.is_some() {
+                self.settle_ends(true, 1, bonus, effort)?
+            } else {
+                None
             };
             match width.map(|width| width - self.widest) {
                 Some(added) if added <= 2.0 * effort.budget || is_least => return Ok(Some(added)),
